@@ -1,0 +1,1 @@
+"""Keepword stops an LLM assistant from contradicting what it already told the user."""

@@ -1,0 +1,1 @@
+"""Offline commands that reuse the firewall of the proxy."""

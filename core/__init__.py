@@ -1,0 +1,1 @@
+"""Shared types, the model runtime and LLM clients."""

@@ -1,0 +1,1 @@
+"""What the assistant has committed to: extraction, retrieval and storage."""

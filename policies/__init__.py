@@ -1,0 +1,1 @@
+"""What an operator can decide: the policy schema and domain packs."""

@@ -1,0 +1,1 @@
+"""The HTTP relay in front of the upstream."""
