@@ -66,6 +66,9 @@ class Quote(Struct, frozen=True):
     """Which of the assistant's text replies holds it, from 1. A rule or the system prompt is turn 0."""
     topic: str = ""
     """A few words on what it is about, from its subject and slot."""
+    start: int = 0
+    end: int = 0
+    """Where it stands in its own message, in characters."""
 
 
 class Finding(Struct, frozen=True):
