@@ -41,14 +41,14 @@ class Project(Document):
     judge_url: str | None = None
     firewall: bool = False
     policy: Path | None = None
-    threshold: Annotated[dict[str, Annotated[float, Field(ge=0, le=1)]], _BARE_NUMBER] = {}
+    threshold: Annotated[dict[str, Annotated[float, Field(ge=0, le=1)]], _BARE_NUMBER] = Field(default_factory=dict)
     """The most that each named measure may be. A bare number limits `cai_strain`."""
     concurrency: int = Field(4, ge=1, le=MAX_CONCURRENCY)
     timeout: PositiveFloat = 120
     """Seconds that one answer may take."""
 
     def overridden(self, **flags: Any) -> "Project":
-        """With the flags that were given. A new target or source of cases replaces the file's, and adds nothing to it."""
+        """With the flags that were given. A new target or source of cases replaces the one in the file."""
         given = {key: value for key, value in flags.items() if value is not None and value != []}
         kept = self.model_dump()
         for group in (("app", "model"), ("packs", "cases")):

@@ -1,0 +1,78 @@
+"""What a result shows, in no particular format. All text in it is plain text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["good", "warn", "bad", ""]
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    detail: str = ""
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One line for CI: a JUnit test case, and a SARIF result if it did not pass."""
+
+    group: str
+    name: str
+    failed: bool | None
+    """None is unscored."""
+    message: str = ""
+    rule: str = "strain"
+    level: Literal["error", "warning", "note"] = "error"
+    path: str = ""
+    line: int = 1
+
+
+@dataclass(frozen=True)
+class Cell:
+    mark: str
+    tone: Tone
+    details: Sequence[tuple[str, str]]
+    """Labelled texts, shown when the cell is opened."""
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    title: str
+    legend: str
+    columns: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Cell | None]]]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str = ""
+    figures: Sequence[Figure] = ()
+    findings: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+    failures: Sequence[str] = ()
+    """Why a gate is not passed. A command exits 1 if there is any."""
+    checks: Sequence[Check] = ()
+    heat_maps: Sequence[HeatMap] = ()
+    """HTML only."""
+    plots: Sequence[tuple[str, str]] = ()
+    """HTML only: a title and an SVG document, shown as an image."""
+
+
+def printable(text: str) -> str:
+    """Without the control characters that steer a terminal or make XML invalid."""
+    return _UNPRINTABLE.sub("\ufffd", text)
