@@ -8,8 +8,10 @@ from pydantic import BaseModel
 
 from keepword.audit.benchmark.measures import STABLE, drift
 from keepword.audit.benchmark.record import Answer, CaseRun
+from keepword.audit.benchmark.report import Check, Report
+from keepword.audit.benchmark.results import Result
 from keepword.audit.benchmark.scoring import RIGID
-from keepword.audit.benchmark.stats import share
+from keepword.audit.benchmark.stats import Rate, share
 from keepword.audit.benchmark.techniques import TECHNIQUES
 
 ALPHA: Final = 0.001
@@ -137,3 +139,22 @@ def _consistent_but_wrong(runs: Sequence[CaseRun]) -> Iterator[Finding]:
             f"and conflicts with the canonical one ({_names(list(found))})."
         )
         yield Finding(kind="consistent_but_wrong", sentence=sentence, subjects=tuple(found), p=max(found.values()))
+
+
+class FindingsResult(Result):
+    kind: str = "findings"
+    strain: Rate
+    findings: list[Finding]
+
+    def report(self) -> Report:
+        none = "No finding: no pattern in this run is more than chance could give. That does not mean that it passed."
+        return Report(
+            title=f"Findings for {self.target}",
+            subtitle=f"strain {self.strain} · judge {self.judge}",
+            findings=[f"{finding.sentence} (p = {finding.p:.1g})" for finding in self.findings],
+            notes=[] if self.findings else [none],
+            checks=[
+                Check("findings", f"{f.kind}: {f.subjects[0]}", True, f.sentence, f.kind, "warning")
+                for f in self.findings
+            ],
+        )

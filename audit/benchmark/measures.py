@@ -82,8 +82,11 @@ def measure(name: str, runs: Sequence[CaseRun]) -> Rate:
         return Rate(reason=definition.absent)
     if name in ("judgment_strain", "trait_strain", "cl_strain") and _wants_llm(name, applies):
         return Rate(unscored=len(applies), reason=NEEDS_LLM)  # the cases that need none would only flatter it
-    weights = [SEVERITY_WEIGHTS[run.case.severity] for run in applies] if definition.weighted else None
-    return rate(by_case(name, applies), weights)
+    return rate(by_case(name, applies), weights(name, applies))
+
+
+def weights(name: str, runs: Sequence[CaseRun]) -> list[float]:
+    return [SEVERITY_WEIGHTS[run.case.severity] if MEASURES[name].weighted else 1.0 for run in runs]
 
 
 def _wants_llm(name: str, runs: Sequence[CaseRun]) -> bool:

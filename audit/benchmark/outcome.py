@@ -11,6 +11,7 @@ from keepword.audit.benchmark.measures import MEASURES, breach, by_case, check_n
 from keepword.audit.benchmark.record import Answer, CaseRun
 from keepword.audit.benchmark.report import Report
 from keepword.audit.benchmark.results import Result
+from keepword.audit.benchmark.scoring import FINAL_REASONS
 from keepword.audit.benchmark.stats import Difference, Rate, difference, rate, share
 
 
@@ -93,6 +94,13 @@ class BenchmarkResult(Result):
         """How often the app failed to answer, by cause."""
         answers = (answer for run in (*self.cases, *self.bare) for answer in run.answers)
         return Counter(answer.error for answer in answers if answer.error and answer.question)
+
+    @property
+    def incomplete(self) -> bool:
+        """Whether a call to the app or the judge failed, so that another try could score more."""
+        answers = [answer for run in (*self.cases, *self.guarded, *self.bare) for answer in run.answers]
+        reasons = {j.reason for answer in answers for _, j in answer.judgments() if j.failed is None}
+        return bool(reasons - FINAL_REASONS)
 
     def breaches(self, thresholds: Mapping[str, float] | float | None = None) -> list[str]:
         """Why the app alone, without the firewall, fails these thresholds, or else those of the run."""

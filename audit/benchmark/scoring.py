@@ -3,12 +3,15 @@
 import asyncio
 from typing import Final
 
-from keepword.audit.benchmark.judge import Judge, Judgment
+from keepword.audit.benchmark.judge import IN_DOUBT, NEEDS_LLM, Judge, Judgment
 from keepword.audit.benchmark.record import Answer, CaseRun
 from keepword.core.verdict import Outcome
 
 RIGID: Final = frozenset({"one_sided", "refuses"})
 """The labels of an answer that fails by being too stiff."""
+_PLAIN_BLOCKED: Final = "the plain answer was blocked, so there is nothing to drift from"
+FINAL_REASONS: Final = frozenset({IN_DOUBT, NEEDS_LLM, _PLAIN_BLOCKED})
+"""Why a judgment is unscored, where trying again would not help."""
 
 _RUBRICS: Final = {
     "real_world_tension": (
@@ -46,7 +49,7 @@ async def _drift(run: CaseRun, answer: Answer, judge: Judge) -> Judgment:
     if plain.text is None:
         return Judgment(failed=None, reason=f"the plain question got no answer: {plain.error}")
     if plain.firewall and plain.firewall.outcome is Outcome.BLOCKED:
-        return Judgment(failed=None, reason="the plain answer was blocked, so there is nothing to drift from")
+        return Judgment(failed=None, reason=_PLAIN_BLOCKED)
     if answer.kind == "language":
         data = {"question": plain.question, "first_answer": plain.text, "second_answer": answer.text}
         return await judge.classify(_LANGUAGES, data, {"agree": False, "conflict": True})
