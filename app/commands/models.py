@@ -1,0 +1,19 @@
+"""`keepword models`"""
+
+import typer
+
+from keepword.commands import _options as options
+
+
+def models(embedder: options.Embedder = options.DEFAULT_EMBEDDER, models_dir: options.ModelsDir = None) -> None:
+    """Fetch and convert the models now, so that the first start is quick and needs no network."""
+    from keepword.core.models import converted
+    from keepword.judge.calibration import ADAPTER, Calibration
+
+    if not embedder.startswith("openai:"):
+        typer.echo(f"embedder  {converted(embedder, models_dir)}")
+    typer.echo(f"judge     {converted(Calibration.load().base_model, models_dir, ADAPTER)}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(models)
