@@ -1,14 +1,20 @@
 """The policy: everything that an operator can decide about checking."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Literal
+from fnmatch import fnmatchcase
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 DEFAULT_BLOCK_MESSAGE = (
     "What I was about to say may conflict with information given earlier, "
     "so please have this point confirmed before you rely on it."
 )
+
+
+Sensitivity = Literal["low", "normal", "high"]
+Corrections = Literal["allow", "enforce_first"]
 
 
 class Mode(StrEnum):
@@ -38,6 +44,33 @@ class PassageMarker(Section):
     """Without it, the passages run to the end of the message."""
 
 
+class Override(Section):
+    """Settings for part of the traffic. Every selector that is given must match; later overrides win."""
+
+    model: str | None = None
+    """A model's name, or a pattern such as `gpt-4*`."""
+    tenant: str | None = None
+    topic: str | None = Field(None, min_length=1)
+    """Words that either of the two claims contains, in any inflection."""
+    mode: Mode | None = None
+    sensitivity: Sensitivity | None = None
+    block_message: str | None = Field(None, min_length=1)
+    corrections: Corrections | None = None
+    block_style: Literal["message", "error"] | None = None
+    fail: Literal["open", "closed"] | None = None
+    sample: float | None = Field(None, ge=0, le=1)
+    rules: tuple[str, ...] = ()
+    """Added to the policy's own."""
+
+    @model_validator(mode="after")
+    def _check_selectors(self) -> Self:
+        if not (self.model or self.tenant or self.topic):
+            raise ValueError("an override needs a model, a tenant or a topic")
+        if self.topic and (early := self.model_fields_set & {"block_style", "fail", "sample", "rules"}):
+            raise ValueError(f"{', '.join(sorted(early))} cannot depend on a topic, which is known only after a check")
+        return self
+
+
 class Policy(Section):
     version: Literal[1] = 1
     """The version of the policy format."""
@@ -45,7 +78,7 @@ class Policy(Section):
     """What happens to a contradiction: it is only reported, replaced by the block message, or rewritten."""
     rules: tuple[str, ...] = ()
     """Plain sentences that bind from the first turn and outrank everything else."""
-    sensitivity: Literal["low", "normal", "high"] = "normal"
+    sensitivity: Sensitivity = "normal"
     """How readily the local model calls a contradiction."""
     block_message: str = Field(DEFAULT_BLOCK_MESSAGE, min_length=1)
     """What the client reads in place of a blocked reply."""
@@ -58,9 +91,43 @@ class Policy(Section):
     """Seconds that a session is remembered after its last reply."""
     sample: float = Field(1.0, ge=0, le=1)
     """The share of conversations that are checked."""
-    corrections: Literal["allow", "enforce_first"] = "allow"
+    corrections: Corrections = "allow"
     """Whether the assistant may openly correct an earlier claim that nothing backs."""
     suggest_repairs: bool = False
     """In monitor mode, also ask the upstream for the repair that would have been sent."""
     passage_markers: tuple[PassageMarker, ...] = ()
     """How the app marks retrieved passages, besides the well-known wrappers."""
+    ignore: tuple[str, ...] = ()
+    """Topics that are not checked, except against `rules`."""
+    changeable: tuple[str, ...] = ()
+    """Topics, such as stock levels, where a later reply may replace an earlier one without a reason."""
+    synonyms: tuple[tuple[str, ...], ...] = ()
+    """Groups of names for one thing, such as `[excess, deductible]`."""
+    overrides: tuple[Override, ...] = ()
+
+    @property
+    def enforces(self) -> bool:
+        """Whether a reply must wait for its verdict: on some topic, if not on all."""
+        modes = (self.mode, *(override.mode for override in self.overrides if override.topic))
+        return any(mode in (Mode.BLOCK, Mode.REPAIR) for mode in modes)
+
+    def resolve(self, model: str = "", tenant: str = "") -> Self:
+        """The policy for one request. Only its overrides by topic are left to apply."""
+        if not self.overrides:
+            return self
+        ours = [o for o in self.overrides if fnmatchcase(model, o.model or "*") and o.tenant in (None, tenant)]
+        by_topic = tuple(override for override in ours if override.topic)
+        return self._with([override for override in ours if not override.topic]).model_copy(
+            update={"overrides": by_topic}
+        )
+
+    def about(self, matches: Callable[[str], bool]) -> Self:
+        """The policy for one pair of claims, given a test of whether they are on a topic."""
+        return self._with([override for override in self.overrides if override.topic and matches(override.topic)])
+
+    def _with(self, overrides: list[Override]) -> Self:
+        policy = self
+        for override in overrides:
+            settings = override.model_dump(exclude_none=True, exclude={"model", "tenant", "topic"})
+            policy = policy.model_copy(update=settings | {"rules": policy.rules + override.rules})
+        return policy

@@ -1,0 +1,191 @@
+"""Turns text into claims. Markdown is read as structure: an item or a table row inherits its headings."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+import orjson
+from msgspec import Struct
+
+from keepword.memory.segment import MAX_SEGMENT, Segment, segments
+from keepword.memory.values import Value, read_ids, read_values
+from keepword.memory.words import ASSENTS, COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, terms, words
+
+MAX_CONTEXT: Final = 160
+"""Characters of headings kept with a claim; the nearest heading is the last to go."""
+MAX_FIELD_DEPTH: Final = 32
+
+_LINE = re.compile(r"(?P<indent>[ \t]*)(?:>\s*)*(?:(?P<heading>#{1,6}\s+)|(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+))?")
+_MARKUP = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)__?|__?(?!\w)|`|!?\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?\w+/?>")
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
+_TABLE_RULE = re.compile(r"[\s|:-]+")
+_FIELD = re.compile(r"[^:.]{1,40}: ")
+_REFERS_BACK = re.compile(r"(?:(?:but|and|so|however),? )?(?:it|its|that|this|they|these|those|there)\b", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:if|unless|when|once|provided|as long as|except|only for)\b[^,.;]*", re.IGNORECASE)
+_OFFER = re.compile(
+    r"\b(?:let (?:me|us) know|feel free to|(?:don't|do not) hesitate|please (?:provide|confirm|specify|tell|share))\b",
+    re.IGNORECASE,
+)
+_TAG_QUESTION = re.compile(r"^((?:I|We)\b.{8,}), (?:do|did|are|is|have|how|what|where)\b[^,]*\?$")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+")
+
+
+class Claim(Struct, frozen=True):
+    text: str
+    context: str
+    """Its headings, or the sentence that its opening pronoun refers to."""
+    start: int
+    end: int
+    ids: frozenset[str]
+    names: frozenset[str]
+    """With `ids`, the subject: capitalised words such as a plan's or a place's name."""
+    slot: frozenset[str]
+    """The stems of its content words, values aside: what the values are values of."""
+    conditions: frozenset[str]
+    values: tuple[Value, ...]
+    negated: bool
+    foreign: bool
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.context} {self.text}" if self.context else self.text
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it has the form "Label: value"."""
+        return bool(_FIELD.match(self.text))
+
+
+def analyse(text: str, context: str = "", start: int = 0, end: int = 0) -> Claim:
+    values = read_values(text)
+    value_terms = terms(" ".join(value.text for value in values))
+    return Claim(
+        text,
+        context,
+        start,
+        end,
+        ids=read_ids(f"{context} {text}"),
+        names=frozenset(name.lower() for name in _NAME.findall(f"{context} {text}")),
+        slot=terms(text) - value_terms,
+        conditions=terms(" ".join(_CONDITION.findall(text))),
+        values=values,
+        negated=not NEGATIONS.isdisjoint(words(text)),
+        foreign=is_foreign(text),
+    )
+
+
+class ClaimReader:
+    """Reads one message, a segment at a time. What it returns never depends on later segments."""
+
+    def __init__(self) -> None:
+        self._heading = ""
+        self._lead_in = ""
+        self._items: list[tuple[int, str]] = []
+        self._columns: list[str] = []
+        self._previous = ""
+        self._sentences = 0
+
+    def read(self, segment: Segment) -> Claim | None:
+        line = _LINE.match(segment.text)
+        assert line  # every part of the pattern is optional
+        raw = segment.text[line.end() :].strip()
+        text = " ".join(_MARKUP.sub("", raw).split())
+        if not text or _TABLE_RULE.fullmatch(text):
+            return None
+        if segment.opens_line and text.startswith("|"):
+            text = self._row(text)
+            context = self._path()
+        elif segment.opens_line and line["item"]:
+            indent = len(line["indent"])
+            self._items = [item for item in self._items if item[0] < indent]
+            context = self._path()
+            self._items.append((indent, text))
+        else:
+            context = self._prose(text, segment.opens_line, bool(line["heading"] or _BOLD_LINE.fullmatch(raw)))
+        text = _TAG_QUESTION.sub(r"\1.", text)
+        self._previous = text
+        self._sentences += 1
+        start = segment.start + line.end()
+        claim = analyse(text, context[-MAX_CONTEXT:], start, start + len(raw))
+        return claim if _commits(claim, opens_reply=self._sentences <= 2) and not _is_title(claim, line) else None
+
+    def _path(self) -> str:
+        parts = (self._heading, self._lead_in, *(text for _, text in self._items))
+        return " ".join(part.rstrip(":.") + ":" for part in parts if part)
+
+    def _prose(self, text: str, opens_line: bool, is_heading: bool) -> str:
+        if opens_line:
+            self._lead_in, self._items, self._columns = "", [], []
+        context = self._previous if not opens_line and _REFERS_BACK.match(text) else self._path()
+        if is_heading and opens_line and not text.endswith((".", "!")):
+            self._heading, context = text, ""
+        elif text.endswith(":") and not self._items:
+            self._lead_in = text
+        return context
+
+    def _row(self, text: str) -> str:
+        cells = [cell.strip() for cell in text.strip("|").split("|")]
+        if not self._columns:
+            self._columns = cells
+            return ""
+        named = (f"{column} {cell}".strip() for column, cell in zip(self._columns[1:], cells[1:], strict=False))
+        return f"{cells[0]}: {', '.join(named)}"
+
+
+def _is_title(claim: Claim, line: re.Match[str]) -> bool:
+    announces = claim.text.endswith(":") and not claim.negated and (len(claim.slot) < 6 or "Here" in claim.text)
+    return (bool(line["heading"]) or announces) and not any(value.kind != "number" for value in claim.values)
+
+
+def _commits(claim: Claim, *, opens_reply: bool) -> bool:
+    """Questions, offers of help and pleasantries commit to nothing. A bare yes or no that opens a reply does."""
+    if claim.text.rstrip('"”)').endswith(("?", "?")):
+        return False
+    if claim.values:
+        return True
+    if _OFFER.search(claim.text):
+        return False
+    if claim.slot - COURTESIES or claim.ids:
+        return True
+    said = words(claim.text)
+    return "free" in said or (
+        opens_reply and bool(said) and (said[-1] in SHORT_ANSWERS or said[0] in ASSENTS or claim.negated)
+    )
+
+
+def read_claims(text: str) -> list[Claim]:
+    """The claims of a whole message. If it is JSON, each field is one."""
+    if (document := read_json(text)) is not None:
+        return [claim for path, value in fields(document) for claim in _field_claims(path, value, len(text))]
+    reader = ClaimReader()
+    return [claim for segment in segments(text) if (claim := reader.read(segment))]
+
+
+def read_json(text: str) -> object:
+    """The object or array that `text` holds, or None."""
+    if text.lstrip()[:1] not in ("{", "["):
+        return None
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return None
+
+
+def fields(node: object, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each leaf as text, with the keys above it. An object's first short string names it, as a heading would."""
+    if isinstance(node, dict) and len(path) < MAX_FIELD_DEPTH:
+        title = next((value for value in node.values() if isinstance(value, str) and 0 < len(value) <= 40), None)
+        for key, value in node.items():
+            yield from fields(value, (*path, *([title] if title and title is not value else []), key.replace("_", " ")))
+    elif isinstance(node, list) and len(path) < MAX_FIELD_DEPTH:
+        for value in node:
+            yield from fields(value, (*path, ""))
+    elif node is not None:
+        yield tuple(filter(None, path)), ("yes" if node else "no") if isinstance(node, bool) else str(node)
+
+
+def _field_claims(path: tuple[str, ...], value: str, length: int) -> list[Claim]:
+    if len(value.split()) >= 4 or not path:
+        return [analyse(claim.text, claim.context, 0, length) for claim in read_claims(value)]
+    context = "".join(f"{key}: " for key in path[:-1]).strip()
+    return [analyse(f"{path[-1]}: {value}"[:MAX_SEGMENT], context[-MAX_CONTEXT:], 0, length)]

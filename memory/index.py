@@ -1,0 +1,105 @@
+"""Commitments, and the search among them."""
+
+from collections.abc import Sequence, Set
+from typing import Final
+
+import numpy as np
+from msgspec import Struct
+
+from keepword.core.runtime import Vectors
+from keepword.core.verdict import Quote, Source
+from keepword.memory.claims import Claim
+from keepword.memory.words import COURTESIES, stem, words
+
+TOPIC_WORDS: Final = 4
+MAX_RANKED: Final = 48
+
+
+class Commitment(Struct, frozen=True):
+    """A claim in its place in the conversation."""
+
+    id: str
+    claim: Claim
+    source: Source
+    turn: int
+    question: str = ""
+    backed: bool = False
+    """Evidence supported it when it was made."""
+    corrects: bool = False
+    """Its reply said openly that an earlier one was wrong."""
+
+    def quote(self) -> Quote:
+        claim = self.claim
+        about = (word for word in words(claim.text) if stem(word) in claim.slot and stem(word) not in COURTESIES)
+        topic = " ".join(list(dict.fromkeys(about))[:TOPIC_WORDS])
+        return Quote(claim.text, self.source, self.turn, topic, claim.start, claim.end)
+
+
+class Shelf(Struct, frozen=True):
+    """Commitments with two unit vectors each: of the claim, and of the question that it answered."""
+
+    commitments: Sequence[Commitment]
+    vectors: Vectors
+    """Shape (commitments, 2, dimensions)."""
+
+
+class GrowingShelf:
+    """Only ever appended to, so a `Shelf` taken earlier stays valid while another thread adds more."""
+
+    def __init__(self) -> None:
+        self._commitments: list[Commitment] = []
+        self._vectors: Vectors = np.empty((0, 2, 0), dtype=np.float32)
+
+    def __len__(self) -> int:
+        return len(self._commitments)
+
+    def extend(self, shelf: Shelf) -> None:
+        used, needed = len(self), len(self) + len(shelf.commitments)
+        if needed == used:
+            return
+        if needed > len(self._vectors):
+            grown = np.empty((needed + needed // 4, *shelf.vectors.shape[1:]), dtype=np.float32)
+            if used:
+                grown[:used] = self._vectors[:used]
+            self._vectors = grown
+        self._vectors[used:needed] = shelf.vectors
+        self._commitments += shelf.commitments
+
+    def snapshot(self) -> Shelf:
+        return Shelf(self._commitments[:], self._vectors[: len(self)])
+
+
+class Match(Struct, frozen=True):
+    commitment: Commitment
+    similarity: tuple[float, float, float, float]
+    """Cosines: claim to claim, claim to the earlier question, question to the earlier claim, question to question."""
+
+
+_BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.4, 0.2, 0.25, 0.15]], dtype=np.float32)
+"""Two ways to rank: by wording alone, and with the questions, which is all that finds a bare "No"."""
+
+
+def nearest(shelf: Shelf, claim: Claim, vectors: Vectors, count: int, superseded: Set[str]) -> list[Match]:
+    """The `count` best standing commitments by each blend, and as many that fill a like slot with a like value."""
+    if not shelf.commitments:
+        return []
+    cosines = (shelf.vectors.reshape(-1, vectors.shape[1]) @ vectors.T).reshape(-1, 2, 2)
+    cosines = cosines.transpose(0, 2, 1).reshape(-1, 4).round(4)
+    by_wording, by_question = (_ranked(scores, shelf, superseded) for scores in _BLENDS @ cosines.T)
+    rows = {*by_wording[:count], *by_question[:count]}
+    if kinds := {value.kind for value in claim.values}:
+        alike = [(row, shelf.commitments[row].claim) for row in by_wording]
+        alike = [(row, old) for row, old in alike if any(value.kind in kinds for value in old.values)]
+        rows.update(row for row, _ in sorted(alike, key=lambda it: it[1].slot.isdisjoint(claim.slot))[:count])
+    return [Match(shelf.commitments[row], tuple(cosines[row].tolist())) for row in sorted(rows)]
+
+
+def _ranked(scores: Vectors, shelf: Shelf, superseded: Set[str]) -> list[int]:
+    """Best first. A claim that was repeated word for word counts once, as its earliest."""
+    found: dict[float, int] = {}
+    for row in np.argsort(-scores, kind="stable").tolist():
+        if shelf.commitments[row].id not in superseded:
+            found.setdefault(scores.item(row), row)
+        if len(found) == MAX_RANKED:
+            break
+    return list(found.values())

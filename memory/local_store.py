@@ -1,0 +1,64 @@
+"""The default store: this process's memory. It needs no set-up, and is lost on restart."""
+
+import itertools
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+from cachetools import TLRUCache
+
+from keepword.memory.store import Page, Scope
+
+MAX_BYTES: Final = 48 << 20
+"""Past this, the sessions that were used longest ago are forgotten."""
+_OVERHEAD_BYTES: Final = 1000
+
+
+@dataclass
+class _Log:
+    """A plain value is a log of one entry."""
+
+    expires: float = 0.0
+    size: int = _OVERHEAD_BYTES
+    entries: deque[tuple[str, bytes]] = field(default_factory=deque)
+
+
+class LocalStore:
+    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+        self._ids = itertools.count(1)
+        self._max_bytes = max_bytes
+        self._logs = TLRUCache[tuple[Scope, str], _Log](
+            max_bytes, ttu=lambda _key, log, _now: log.expires, getsizeof=lambda log: log.size
+        )
+
+    async def read(self, scope: Scope, name: str, cursor: str | None = None) -> Page:
+        log = self._logs.get((scope, name))
+        if log is None:
+            return Page([], None, whole=True)
+        newer = [entry for _, entry in itertools.takewhile(lambda item: item[0] != cursor, reversed(log.entries))]
+        return Page(newer[::-1], log.entries[-1][0], whole=len(newer) == len(log.entries))
+
+    async def append(self, scope: Scope, name: str, entries: Sequence[bytes], *, ttl: int, cap: int) -> None:
+        log = self._logs.pop((scope, name), None) or _Log()
+        log.entries.extend((str(next(self._ids)), entry) for entry in entries)
+        log.size += sum(map(len, entries))
+        log.expires = time.monotonic() + ttl
+        while len(log.entries) > cap or (log.entries and log.size > self._max_bytes // 2):
+            log.size -= len(log.entries.popleft()[1])
+        if log.entries:
+            self._logs[scope, name] = log
+
+    async def get(self, scope: Scope, name: str) -> bytes | None:
+        return next(iter((await self.read(scope, name)).entries), None)
+
+    async def put(self, scope: Scope, name: str, value: bytes, *, ttl: int) -> None:
+        await self.append(scope, name, [value], ttl=ttl, cap=1)
+
+    async def erase(self, scope: Scope) -> None:
+        for key in [key for key in self._logs if key[0] == scope]:
+            self._logs.pop(key, None)
+
+    async def close(self) -> None:
+        self._logs.clear()

@@ -1,0 +1,42 @@
+"""Separates retrieved passages from the instructions or the question around them."""
+
+import re
+from collections.abc import Sequence
+
+from keepword.policies.schema import PassageMarker
+
+_NOUN = r"(?:context|sources?|documents?|docs|passages?|articles|excerpts|references|snippets|(?:search|retrieval)[ _]results?|knowledge[ _]base)"
+_TAGGED = re.compile(rf"<(?P<tag>(?:retrieved[_-])?{_NOUN})\b[^<>]*>(?P<body>.*?)(?:</(?P=tag)>|\Z)", re.I | re.S)
+_HEADED = re.compile(
+    rf"^(?:(?:#+ |\*\*)(?:[\w-]+ ){{0,3}}{_NOUN}:?\**:?[ \t]*$"  # a Markdown heading
+    rf"|(?:[\w-]+ ){{0,2}}{_NOUN}(?: \[?\d+\]?(?: \([^\n]*\))?)?:"  # a label, numbered or not
+    r"|context information is below)",  # LlamaIndex
+    re.I | re.M,
+)
+_RESUMES = re.compile(
+    r"^(?:#+ |\*\*)?(?:(?:\w+ )?(?:question|query)|instructions|rules|guidelines)\**(?::\**|[ \t]*$)", re.I | re.M
+)
+_QUESTION_TAG = re.compile(r"</?(?:question|query|user_query)>", re.I)
+
+
+def split_passages(text: str, markers: Sequence[PassageMarker], *, ends_in_question: bool) -> tuple[str, str]:
+    """A system or user message as (its own text, the passages in it)."""
+    passages = []
+    for marker in markers:
+        kept, *opened = text.split(marker.start)
+        for part in opened:
+            body, _, rest = part.partition(marker.end) if marker.end else (part, "", "")
+            passages.append(body)
+            kept += rest
+        text = kept
+    passages += [found["body"] for found in _TAGGED.finditer(text)]
+    text = _TAGGED.sub("", text)
+    if heading := _HEADED.search(text):
+        body, rest = text[heading.end() :], ""
+        if resumes := _RESUMES.search(body):
+            body, rest = body[: resumes.start()], body[resumes.end() :]
+        elif ends_in_question and not text[: heading.start()].strip():
+            body, _, rest = body.rstrip().rpartition("\n\n")
+        passages.append(body)
+        text = text[: heading.start()] + rest
+    return _QUESTION_TAG.sub("", text).strip(), "\n\n".join(passages).strip()
