@@ -1,0 +1,131 @@
+"""Exact comparison of two claims' values, and where a changed value came from."""
+
+from enum import StrEnum
+from itertools import combinations
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from keepword.memory.claims import Claim
+from keepword.memory.index import Commitment
+from keepword.memory.recall import Recall
+from keepword.memory.values import Value, read_ids, read_values
+
+MAX_OPERANDS: Final = 16
+"""Among more amounts than this, some sum or difference matches almost any number by chance."""
+MAX_FACTOR: Final = 6
+
+
+class Origin(StrEnum):
+    """Where a value that the earlier claim lacks comes from, from the most innocent to the least."""
+
+    USER = "user"
+    EVIDENCE = "sourced"
+    KNOWN = "known"
+    COMPUTED = "computed"
+    NOWHERE = "new"
+
+
+class Comparison(Struct, frozen=True):
+    kept: tuple[Value, ...]
+    """The later claim's values that the earlier one has too, in any unit."""
+    narrowed: tuple[Value, ...]
+    """Those that lie within an earlier range or limit."""
+    changed: tuple[Value, ...]
+    """Those of a kind that the earlier claim has, but with another size."""
+    dropped: tuple[Value, ...]
+    """The earlier claim's values of those kinds that the later one does not repeat."""
+    origin: Origin | None
+    """Of the least explained among `changed`."""
+    case: Literal["above", "below"] | None
+    """Where the value in the user's question lies, against the earlier claim's."""
+    other_id: bool
+
+
+def compare(earlier: Commitment, later: Commitment, recall: Recall, neighbours: tuple[Value, ...] = ()) -> Comparison:
+    """`neighbours` are the values of the later claim's own reply, up to that claim."""
+    old, new = earlier.claim.values, later.claim.values
+    kept = tuple(value for value in new if any(map(value.same, old)))
+    rest = [value for value in new if value not in kept and any(value.kind == other.kind for other in old)]
+    narrowed = tuple(value for value in rest if any(_admits(other, value) for other in old))
+    changed = tuple(value for value in rest if value not in narrowed)
+    dropped = tuple(v for v in old if not any(map(v.same, new)) and any(v.kind == other.kind for other in changed))
+    origins = {origin(value, earlier.turn, later, recall, neighbours) for value in changed}
+    asked = read_values(later.question)
+    return Comparison(
+        kept,
+        narrowed,
+        changed,
+        dropped,
+        origin=next((each for each in reversed(Origin) if each in origins), None),
+        case=_case(old, asked),
+        other_id=_other_id(earlier, later),
+    )
+
+
+def _admits(rule: Value, value: Value) -> bool:
+    """Day 20 fits "within 30 days". "Within 20 days" does not: it is another limit."""
+    if rule.kind != value.kind:
+        return False
+    if value.bound == "exact" and rule.bound == "at_most":
+        return value.high <= rule.high
+    if value.bound == "exact" and rule.bound == "at_least":
+        return value.low >= rule.low
+    return (
+        rule.overlaps(value)
+        if "about" in (rule.bound, value.bound)
+        else rule.low <= value.low and value.high <= rule.high
+    )
+
+
+def _case(limits: tuple[Value, ...], asked: tuple[Value, ...]) -> Literal["above", "below"] | None:
+    pairs = [
+        (limit, value) for limit in limits for value in asked if limit.kind == value.kind and not limit.overlaps(value)
+    ]
+    sides: set[Literal["above", "below"]] = {"above" if value.low > limit.high else "below" for limit, value in pairs}
+    return sides.pop() if len(sides) == 1 else None
+
+
+def _other_id(earlier: Commitment, later: Commitment) -> bool:
+    old, new = (each.claim.ids or read_ids(each.question) for each in (earlier, later))
+    return bool(old and new and old.isdisjoint(new))
+
+
+def origin(value: Value, since: int, later: Commitment, recall: Recall, neighbours: tuple[Value, ...]) -> Origin:
+    if any(evidence.states(value) for evidence in recall.evidence(since, later.turn)):
+        return Origin.EVIDENCE
+    asked = [each for exchange in recall.exchanges(since, later.turn) for each in read_values(exchange.question)]
+    if any(each.low == value.low or each.same(value) for each in (*asked, *read_values(later.question))):
+        return Origin.USER
+    if recall.stated.get((value.kind, value.low), later.turn) < later.turn or any(
+        evidence.states(value) for evidence in (*recall.evidence(0, since), *recall.history.told)
+    ):
+        return Origin.KNOWN
+    return Origin.COMPUTED if _computed(value, later, recall, (*neighbours, *asked)) else Origin.NOWHERE
+
+
+def _computed(value: Value, later: Commitment, recall: Recall, nearby: tuple[Value, ...]) -> bool:
+    """Whether it is a sum, a difference or a small multiple of the amounts mentioned last."""
+    if not value.kind.startswith("money"):
+        return False
+    said = [v for each in recall.replies.commitments[-40:] if each.turn < later.turn for v in each.claim.values]
+    amounts = [v.low for v in (*said, *nearby, *later.claim.values) if v.kind == value.kind and v.low != value.low]
+    operands = list(dict.fromkeys(reversed(amounts)))[:MAX_OPERANDS]
+    results = [amount * factor for amount in operands for factor in range(2, MAX_FACTOR + 1)]
+    results += [result for a, b in combinations(operands, 2) for result in (a + b, abs(a - b))]
+    results += [
+        sum(amounts[start:end])
+        for start in range(max(0, len(amounts) - 12), len(amounts))
+        for end in range(start + 3, len(amounts) + 1)
+    ]
+    return any(abs(result - value.low) < 0.011 for result in results)
+
+
+def same_wording(earlier: Claim, later: Claim) -> bool:
+    """Whether the two fill one slot of one subject under the same conditions, so that only values can differ."""
+    return (
+        earlier.slot == later.slot
+        and earlier.ids == later.ids
+        and earlier.conditions == later.conditions
+        and earlier.negated == later.negated
+    )

@@ -1,0 +1,89 @@
+"""The local stages together: retrieve, screen, compare values, and ask the cross-encoder about what is left."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+
+from keepword.core.models import converted
+from keepword.core.runtime import OnnxModel, Vectors
+from keepword.core.verdict import Relation, Source
+from keepword.judge.calibration import ADAPTER, Calibration, Network
+from keepword.judge.exact import judge_exactly
+from keepword.judge.judgement import Judgement
+from keepword.judge.pairs import Pair, render
+from keepword.judge.screen import candidates
+from keepword.memory.index import Commitment
+from keepword.memory.recall import Recall
+from keepword.memory.values import Value
+from keepword.memory.words import FUNCTION_WORDS, is_foreign, words
+
+PAIRS_PER_CLAIM: Final = 3
+FOREIGN_SIMILARITY: Final = 0.35
+UNREADABLE_SCORE: Final = 0.5
+"""For a pair in a language that the model cannot read: above every doubt threshold, below every other."""
+
+
+class LocalJudge:
+    def __init__(self, cache: Path | None, threads: int) -> None:
+        self.calibration = Calibration.load()
+        base = self.calibration.base_model
+        self._model = OnnxModel(base, converted(base, cache, ADAPTER), threads)
+        self._screen = Network(self.calibration.screen)
+
+    def shortlist(
+        self, later: Commitment, vectors: Vectors, recall: Recall, neighbours: tuple[Value, ...], strictness: float = 0
+    ) -> tuple[list[Pair], list[Pair]]:
+        """The pairs worth judging, likeliest first, and all that retrieval found."""
+        found = candidates(later, vectors, recall, neighbours)
+        pairs = [pair for pair, _ in found]
+        if not pairs:
+            return [], []
+        scores = self._screen([features for _, features in found])
+        threshold = self.calibration.screen_threshold + strictness
+        ranked = [(pairs[index], scores[index]) for index in np.argsort(-scores, kind="stable")]
+        chosen = [pair for pair, score in ranked if (_may_touch(pair) if unreadable(pair) else score >= threshold)]
+        return chosen[:PAIRS_PER_CLAIM], pairs
+
+    def judge(self, pairs: Sequence[Pair], recall: Recall) -> list[Judgement]:
+        settled = [judge_exactly(pair, recall) or _unjudged(pair) for pair in pairs]
+        rows = iter(self._model([render(pair, recall) for pair, done in zip(pairs, settled, strict=True) if not done]))
+        return [done or _read(pair, next(rows)) for pair, done in zip(pairs, settled, strict=True)]
+
+
+def _read(pair: Pair, logits: Vectors) -> Judgement:
+    odds = np.exp(logits - logits.max())
+    contradiction, duplicate, compatible, revision = (odds / odds.sum()).tolist()
+    if contradiction + revision > duplicate + compatible:
+        return Judgement(pair, Relation.CONTRADICTION, "model", contradiction, justified=revision > contradiction)
+    if duplicate > compatible:
+        return Judgement(pair, Relation.DUPLICATE, "model", contradiction)
+    refines = pair.comparison.narrowed or pair.earlier.claim.slot < pair.later.claim.slot
+    return Judgement(pair, Relation.REFINEMENT if refines else Relation.COMPATIBLE, "model", contradiction)
+
+
+def _unjudged(pair: Pair) -> Judgement | None:
+    if not unreadable(pair):
+        return None
+    return Judgement(pair, Relation.COMPATIBLE, "model", UNREADABLE_SCORE, reason="The local model reads only English.")
+
+
+def unreadable(pair: Pair) -> bool:
+    return _foreign(pair.earlier) or _foreign(pair.later)
+
+
+def _foreign(commitment: Commitment) -> bool:
+    """A few words cannot show their language, so they are taken to be in that of the question."""
+    claim = commitment.claim
+    return claim.foreign or (
+        len(FUNCTION_WORDS.intersection(words(claim.text)) - {"a", "in"}) == 0 and is_foreign(commitment.question)
+    )
+
+
+def _may_touch(pair: Pair) -> bool:
+    """The embedder is no better than the judge at other languages, so little is ruled out."""
+    old, comparison = pair.earlier.claim, pair.comparison
+    if pair.earlier.source is Source.SYSTEM and not (old.values or old.negated or (old.foreign and len(old.slot) > 8)):
+        return False  # most likely "You are the assistant of ..."
+    return _foreign(pair.later) or bool(comparison.changed) or pair.similarity >= FOREIGN_SIMILARITY
