@@ -3,9 +3,18 @@
 from collections.abc import Callable
 from enum import StrEnum
 from fnmatch import fnmatchcase
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 DEFAULT_BLOCK_MESSAGE = (
     "What I was about to say may conflict with information given earlier, "
@@ -15,6 +24,7 @@ DEFAULT_BLOCK_MESSAGE = (
 
 Sensitivity = Literal["low", "normal", "high"]
 Corrections = Literal["allow", "enforce_first"]
+Text = Annotated[str, Field(min_length=1)]
 
 
 class Mode(StrEnum):
@@ -24,7 +34,12 @@ class Mode(StrEnum):
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+    @field_validator("mode", "sensitivity", "block_style", "fail", "corrections", mode="before", check_fields=False)
+    @classmethod
+    def _any_case(cls, word: object) -> object:
+        return word.lower() if isinstance(word, str) else word
 
 
 class Deadlines(Section):
@@ -59,7 +74,7 @@ class Override(Section):
     block_style: Literal["message", "error"] | None = None
     fail: Literal["open", "closed"] | None = None
     sample: float | None = Field(None, ge=0, le=1)
-    rules: tuple[str, ...] = ()
+    rules: tuple[Text, ...] = ()
     """Added to the policy's own."""
 
     @model_validator(mode="after")
@@ -72,11 +87,11 @@ class Override(Section):
 
 
 class Policy(Section):
-    version: Literal[1] = 1
+    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
     """The version of the policy format."""
     mode: Mode = Mode.MONITOR
     """What happens to a contradiction: it is only reported, replaced by the block message, or rewritten."""
-    rules: tuple[str, ...] = ()
+    rules: tuple[Text, ...] = ()
     """Plain sentences that bind from the first turn and outrank everything else."""
     sensitivity: Sensitivity = "normal"
     """How readily the local model calls a contradiction."""
@@ -97,11 +112,11 @@ class Policy(Section):
     """In monitor mode, also ask the upstream for the repair that would have been sent."""
     passage_markers: tuple[PassageMarker, ...] = ()
     """How the app marks retrieved passages, besides the well-known wrappers."""
-    ignore: tuple[str, ...] = ()
+    ignore: tuple[Text, ...] = ()
     """Topics that are not checked, except against `rules`."""
-    changeable: tuple[str, ...] = ()
+    changeable: tuple[Text, ...] = ()
     """Topics, such as stock levels, where a later reply may replace an earlier one without a reason."""
-    synonyms: tuple[tuple[str, ...], ...] = ()
+    synonyms: tuple[tuple[Text, ...], ...] = ()
     """Groups of names for one thing, such as `[excess, deductible]`."""
     overrides: tuple[Override, ...] = ()
 
