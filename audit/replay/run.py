@@ -1,10 +1,11 @@
 """Reads the logs, hands their conversations to the workers in batches, and adds up the results."""
 
 import os
+import sqlite3
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
@@ -22,7 +23,7 @@ from keepword.audit.replay.logs.reader import Log, Reader
 from keepword.audit.replay.logs.spool import Spool
 from keepword.audit.replay.report import Report, Result
 from keepword.audit.replay.workers import check_batch, on_cluster, on_this_machine
-from keepword.core.errors import InputError, ModelError
+from keepword.core.errors import InputError, ModelError, StoreError
 from keepword.core.providers import named_llm
 from keepword.firewall import Settings
 from keepword.policies.schema import Policy
@@ -57,7 +58,7 @@ def replay(
     job = _job(settings or Settings(), judge, policy, tenant, repair)
     if workers is not None and workers < 1:
         raise InputError("workers must be 1 or more")
-    with ExitStack() as stack:
+    with _disk_errors(), ExitStack() as stack:
         saved = stack.enter_context(closing(Checkpoint(Path(checkpoint), job))) if checkpoint else None
         spool = stack.enter_context(closing(Spool()))
         bar = stack.enter_context(_progress_bar(shown=progress))
@@ -78,6 +79,14 @@ def replay(
             report.n_resumed += resumed
             bar.advance(task)
     return report
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise StoreError(f"cannot write to the checkpoint or to TMPDIR: {error}") from None
 
 
 def _job(settings: Settings, judge: str | None, policy: object, tenant: str, repair: bool | str) -> Job:

@@ -103,3 +103,8 @@ def test_a_very_long_conversation_gives_a_bounded_history_with_its_prompt():
     [transcript], _ = read({"messages": [PROMPT, *messages([HELLO] * MAX_HISTORY)]})
     history = transcript.replies[-1].history
     assert (len(transcript.replies), len(history), history[0].text) == (MAX_HISTORY, MAX_HISTORY + 1, "Be kind.")
+
+
+def test_a_call_in_two_exports_counts_once():
+    rows = [call(TALKS["a"][:n], session="a") for n in (1, 2)]
+    assert spoken(rows, rows) == EXPECTED[:1]

@@ -51,6 +51,7 @@ ROWS = {
         lambda history, text, s: {
             "request": {"model": "m", "input": history},
             "response": {
+                "object": "response",
                 "error": None,
                 "output": [{"type": "reasoning"}, {"role": "assistant", "content": parts(text)}],
             },
@@ -142,3 +143,9 @@ def test_a_structured_reply_stays_as_written_and_is_marked():
     assert [(reply.text, reply.structured, reply.model) for reply in transcript.replies] == [
         ('{"days": 30}', True, "m")
     ]
+
+
+@pytest.mark.parametrize("text", ['{"role": "admin"}', '[{"type": "fruit"}]', '{"choices": ["A", "B"]}', "[1]", "42"])
+def test_a_reply_in_json_is_not_taken_for_the_api_s(text):
+    for log in ({"query": "Which?", "response": text}, {"messages": messages([("Which?", text)])}):
+        assert spoken(log) == [["Which?", text]]

@@ -3,13 +3,17 @@
 import json
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, Final
+from typing import Any, Final, TypeGuard
 
 from keepword.audit.replay.logs.names import ROLES, SYSTEM, Fields, Layout, encodable, plain, unpacked
 from keepword.core.conversation import Message, Role, content_text
 from keepword.core.errors import InputError
 
 _EVIDENCE: Final = ("tool_result", "search_result", "document")
+_PART_TYPES: Final = (
+    *("text", "output_text", "image", "audio", "file", "refusal", "thinking", "redacted_thinking", "reasoning"),
+    *("tool_use", "server_tool_use", *_EVIDENCE),
+)
 _CALLS: Final = ("tool_calls", "function_call")
 _PARAGRAPH: Final = "\n\n"
 
@@ -48,15 +52,21 @@ def read_message(fields: Fields, layout: Layout) -> Iterator[Message]:
 
 
 def _parts(content: Any) -> Any:
-    """A table's cell holds content parts as a string."""
+    """A table's cell holds content parts as a string, but so does a reply that is itself a list in JSON."""
     parts = unpacked(content)
-    return parts if _is_parts(parts) and all(isinstance(part, dict) for part in parts) else content
+    return parts if isinstance(parts, list) and any(map(_is_typed_part, parts)) else content
 
 
-def _is_parts(content: Any) -> bool:
-    return isinstance(content, list) and all(
-        isinstance(part, str) or (isinstance(part, dict) and ("type" in part or "text" in part)) for part in content
-    )
+def _is_typed_part(part: object) -> bool:
+    return isinstance(part, dict) and str(part.get("type")).removeprefix("input_").startswith(_PART_TYPES)
+
+
+def _is_parts(content: Any) -> TypeGuard[list[Any]]:
+    """Rather than data, as a tool returns."""
+    if not isinstance(content, list):
+        return False
+    texts = (isinstance(part, str) or (isinstance(part, dict) and "text" in part) for part in content)
+    return any(map(_is_typed_part, content)) or all(texts)
 
 
 def text_of(content: Any) -> str:
@@ -93,6 +103,15 @@ def system_of(fields: Fields) -> list[Message]:
     return [Message(Role.SYSTEM, text)] if text else []
 
 
+def _is_answer(fields: Fields) -> bool:
+    """Whether JSON in a string is an API's answer, rather than a structured reply."""
+    choices = fields.get(("choices", "candidates"))
+    if isinstance(choices, list) and any(Fields(choice).has(("message", "finish_reason")) for choice in choices):
+        return True
+    said = (fields.get(("role", "message.role")), fields.get(("object",)))
+    return "assistant" in said or "response" in said or fields.has(("error.message",))
+
+
 def read_response(response: Any, layout: Layout) -> tuple[str, ...]:
     """The text of each choice: empty for one of tool calls alone. A failed request has no choices."""
     if response is None:
@@ -101,14 +120,14 @@ def read_response(response: Any, layout: Layout) -> tuple[str, ...]:
     fields = Fields(body)
     if isinstance(inner := unpacked(fields.get(("body",))), dict):
         fields = Fields(inner)
+    if isinstance(response, str) and not _is_answer(fields):
+        return (reply_text(_parts(response)),)
     if isinstance(choices := fields.get(("choices", "candidates")), list):
         said = (Fields(choice).get(("message", "content", "text")) for choice in choices)
         return tuple(reply_text(Fields(it).get(layout.content) if isinstance(it, dict) else it) for it in said)
     if isinstance(items := fields.get(("output",)) or body, list) and any("role" in Fields(it).raw for it in items):
         texts = (reply_text(it.get("content")) for it in items if Fields(it).raw.get("role") == "assistant")
         return (_PARAGRAPH.join(filter(None, texts)),)
-    if isinstance(response, str) and not fields.has(("role", "object", "error")):
-        return (reply_text(_parts(response)),)
     if fields.get(("error",)):
         return ()
     if fields.get(("object",)) == "response" or fields.has(_CALLS) or fields.has(layout.content):

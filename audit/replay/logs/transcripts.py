@@ -14,7 +14,7 @@ _ROWS = (Kind.MESSAGE, Kind.PAIR)
 
 def assemble(name: str, entries: list[Entry], elsewhere: Callable[[str], bool] | None = None) -> Transcript:
     """`elsewhere` is for calls without an id: it tells, by its digest, whether a reply is counted in another place."""
-    entries = in_order(entries)
+    entries = in_order(list(_distinct(entries)))
     counted = Counter(digest(text) for entry in entries for text in entry.replies)
     shared: dict[Message, Message] = {}
     replies: list[Reply] = []
@@ -28,6 +28,16 @@ def assemble(name: str, entries: list[Entry], elsewhere: Callable[[str], bool] |
             for text in entry.replies:
                 replies.append(_reply(entry, (*entry.messages, Message(Role.ASSISTANT, text)), len(entry.messages)))
     return Transcript(name, tuple(replies), remembered=elsewhere is None)
+
+
+def _distinct(entries: list[Entry]) -> Iterator[Entry]:
+    """Overlapping exports hold the same call twice."""
+    seen = set()
+    for entry in entries:
+        key = (entry.messages, entry.replies, entry.time)
+        if entry.kind is not Kind.CALL or key not in seen:
+            seen.add(key)
+            yield entry
 
 
 def _reply(entry: Entry, messages: tuple[Message, ...], index: int) -> Reply:
