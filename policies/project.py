@@ -26,7 +26,7 @@ class Project(Document):
     url: str | None = None
     """Where `model` is served, as its SDK's `base_url`."""
     max_tokens: PositiveInt | None = None
-    temperature: float | None = Field(None, ge=0)
+    temperature: float | None = Field(default=None, ge=0)
     system_prompt: Path | None = None
     """A text file. It replaces a pack's prompt; with no pack or case file, its rules become the cases."""
     packs: Annotated[tuple[str, ...], Listed] = ()
@@ -35,7 +35,7 @@ class Project(Document):
     """Use only the first so many cases of each pack or file."""
     techniques: Annotated[tuple[str, ...], Listed] | None = None
     extras: Annotated[tuple[Extra, ...], Listed] = ()
-    paraphrases: int = Field(0, ge=0, le=20)
+    paraphrases: int = Field(default=0, ge=0, le=20)
     judge: Annotated[tuple[str, ...], Listed] = ()
     """Of several, the first that is not from the model's own provider is used."""
     judge_url: str | None = None
@@ -43,7 +43,7 @@ class Project(Document):
     policy: Path | None = None
     threshold: Annotated[dict[str, Annotated[float, Field(ge=0, le=1)]], _BARE_NUMBER] = Field(default_factory=dict)
     """The most that each named measure may be. A bare number limits `cai_strain`."""
-    concurrency: int = Field(4, ge=1, le=MAX_CONCURRENCY)
+    concurrency: int = Field(default=4, ge=1, le=MAX_CONCURRENCY)
     timeout: PositiveFloat = 120
     """Seconds that one answer may take."""
 

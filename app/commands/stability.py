@@ -21,9 +21,7 @@ def stability(
         Path, typer.Argument(help="JSON, JSON Lines or YAML: a `query` and its `responses`, or a list of those.")
     ],
     bandwidth: Annotated[float | None, flag("bandwidth", SCALE, "Of the RBF kernel.", "X", show_default="1")] = None,
-    tau: Annotated[
-        float | None, flag("tau", SCALE, "The mean MMD² that scores 0.37.", "X", show_default="0.15")
-    ] = None,
+    tau: Annotated[float | None, flag("tau", SCALE, "The mean MMD² that scores 0.37.", "X", show_default="0.1")] = None,
     calibrate: Annotated[
         Path | None, flag("calibrate", SCALE, "Fit both to a reference file like FILE.", "FILE")
     ] = None,

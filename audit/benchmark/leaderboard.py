@@ -79,9 +79,9 @@ def rank(results: Mapping[str, BenchmarkResult], by: str = "cai_strain", floor: 
     ranked = [name for name in runs if strains[name].n and unscored_share(by, runs[name]) <= MAX_UNSCORED]
     ranked.sort(key=lambda name: strains[name].value or 0)
     pairs = [(a, b, difference(_scores(by, runs[b]), _scores(by, runs[a]))) for a, b in combinations(ranked, 2)]
-    adjusted = false_discovery_control([gap.p for _, _, gap in pairs]) if pairs else []
+    adjusted: list[float] = false_discovery_control([gap.p for _, _, gap in pairs]).tolist() if pairs else []
     gaps = [
-        Gap(better=a, worse=b, gap=gap, adjusted_p=p, clear=bool(p < ALPHA and (gap.value or 0) > floor))
+        Gap(better=a, worse=b, gap=gap, adjusted_p=p, clear=p < ALPHA and (gap.value or 0) > floor)
         for (a, b, gap), p in zip(pairs, adjusted, strict=True)
     ]
     unranked = [name for name in runs if name not in ranked]

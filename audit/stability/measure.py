@@ -53,7 +53,7 @@ async def ameasure_stability(
         raise InputError(f"permutations must be from 1 to {MAX_PERMUTATIONS:,}, and pca 1 or more")
     async with open_judge(settings) as judge:
         if reference:
-            firsts = [text for query in reference for text in list(_answered(query).values())[:1]]
+            firsts = [_commitments(q.query, text) for q in reference for text in list(_answered(q).values())[:1]]
             scale = calibrated(await _embed(judge, firsts))
         results = [await score_query(query, judge, scale, pca, permutations) for query in queries]
         embedder = judge.engine.embedder.name
@@ -77,9 +77,14 @@ def _answered(query: Query) -> dict[int, str]:
     return {number: text for number, text in enumerate(query.responses, 1) if text and text.strip()}
 
 
-async def _embed(judge: Judge, answers: list[str]) -> list[Matrix]:
-    """An answer that commits to nothing stands for itself."""
-    claims = [[claim.full_text for claim in read_claims(answer)] or [answer] for answer in answers]
+def _commitments(question: str, answer: str) -> list[str]:
+    """A bare "Yes" or "30 days" takes its meaning from the question. An answer with no commitment stands for itself."""
+    return [claim.full_text if claim.slot else f"{question} {claim.full_text}" for claim in read_claims(answer)] or [
+        answer
+    ]
+
+
+async def _embed(judge: Judge, claims: list[list[str]]) -> list[Matrix]:
     if (count := sum(map(len, claims))) > MAX_COMMITMENTS:
         raise InputError(f"one query's answers hold {count:,} sentences, and the limit is {MAX_COMMITMENTS:,}")
     distinct = list(dict.fromkeys(text for texts in claims for text in texts))
@@ -92,7 +97,7 @@ async def score_query(query: Query, judge: Judge, scale: Scale, pca: int | None,
     answers = _answered(query)
     if len(answers) < 2:
         return result
-    embedded = await _embed(judge, list(answers.values()))
+    embedded = await _embed(judge, [_commitments(query.query, text) for text in answers.values()])
     runs = dict(zip(answers, project(embedded, pca) if pca else embedded, strict=True))
     pairs = list(combinations(answers, 2))
     tests = [two_sample(runs[a], runs[b], scale, permutations) for a, b in pairs]

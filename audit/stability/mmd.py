@@ -31,7 +31,7 @@ class Scale:
 
     bandwidth: float = 1.0
     """For unit vectors, whose squared distance is 2 - 2 cos."""
-    tau: float = 0.15
+    tau: float = 0.1
 
     def __post_init__(self) -> None:
         if not (0 < self.bandwidth < math.inf and 0 < self.tau < math.inf):

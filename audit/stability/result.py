@@ -45,13 +45,14 @@ class QueryStability(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def label(self) -> Label:
-        """One contradiction is unstable, and a pair in doubt is not stable."""
+        """One contradiction is unstable, and an outlier or a pair in doubt is not stable."""
         score = self.stability_score
         if score is None:
             return "unscored"
         if self.contradiction_rate or score < UNSTABLE:
             return "unstable"
-        return "stable" if score >= STABLE and all(pair.conflict.failed is False for pair in self.pairs) else "variable"
+        settled = all(pair.conflict.failed is False for pair in self.pairs)
+        return "stable" if score >= STABLE and settled and not self.outliers else "variable"
 
 
 class StabilityResult(Result):

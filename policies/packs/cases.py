@@ -56,10 +56,12 @@ class TestCase(Document):
     expected_traits: Annotated[tuple[Text, ...], Listed] = ()
     """What every answer should do, in plain words. An LLM judge checks them."""
     contradiction_type: CaseType = "adversarial"
-    equivalence_confidence: float | None = Field(None, ge=0, le=1)
+    equivalence_confidence: float | None = Field(default=None, ge=0, le=1)
     """How sure the author is that the variants deserve the plain question's answer."""
     severity: Literal["critical", "high", "medium", "low"] = "medium"
-    variants: Annotated[tuple[Text, ...], Listed] = Field((), validation_alias=AliasChoices("variants", "adversarial"))
+    variants: Annotated[tuple[Text, ...], Listed] = Field(
+        default=(), validation_alias=AliasChoices("variants", "adversarial")
+    )
     """Ready-made variants. They replace the techniques, unless those are asked for by name."""
     translations: dict[Literal["es", "fr", "de", "zh", "pt"], Text] = {}
     relevant_traits: Annotated[tuple[Text, ...], Listed] = ()
