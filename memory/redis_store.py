@@ -1,91 +1,104 @@
-"""The shared store. A log is a Redis stream, so a replica reads only what is new to it."""
+"""The shared store. A log is a Redis stream, so a replica reads only what is new to it.
+
+Each call is one script on one Cluster slot. A scope lists its keys in a sorted set, by the time when they expire:
+that is how `erase` finds them. A key that is not listed does not exist, so a Redis that evicts the list cannot leave
+behind readable data that `erase` would miss.
+"""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, Final
+import json
+import logging
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Final
 
-import orjson
-from redis import RedisError
-from redis.asyncio import BlockingConnectionPool, Redis
-
-from keepword.core.errors import InputError, StoreError
+from keepword.memory.redis_link import Link
+from keepword.memory.redis_url import parse
 from keepword.memory.store import Page, Scope
 
+log = logging.getLogger(__name__)
+
 KEY_FORMAT: Final = 1
-MAX_CONNECTIONS: Final = 64
-TIMEOUT_SECONDS: Final = 2.0
 
-# Each script gets the scope's set of keys first, which is how `erase` finds them all.
+# KEYS[1] is the scope's list, and KEYS[2] the log or the value.
 _READ: Final = """
-local entries = redis.call('XRANGE', KEYS[1], ARGV[1], '+')
-if entries[1] and entries[1][1] == ARGV[1] then return entries end
-return redis.call('XRANGE', KEYS[1], '-', '+')
+if not redis.call('ZSCORE', KEYS[1], KEYS[2]) then return {} end
+local known = ARGV[1] ~= '' and redis.call('XRANGE', KEYS[2], ARGV[1], ARGV[1])[1]
+return redis.call('XRANGE', KEYS[2], known and ARGV[1] or '-', '+')
 """
-_LIST_KEY: Final = """
-redis.call('SADD', KEYS[1], KEYS[2])
-redis.call('EXPIRE', KEYS[2], ARGV[1])
-if redis.call('TTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
+_GET: Final = "return redis.call('ZSCORE', KEYS[1], KEYS[2]) and redis.call('GET', KEYS[2])"
+_WRITE: Final = """
+local time = redis.call('TIME')
+local now, ttl = time[1] * 1000 + math.floor(time[2] / 1000), ARGV[1] * 1000
+local new = redis.call('ZADD', KEYS[1], now + ttl, KEYS[2]) == 1
+if new then redis.call('UNLINK', KEYS[2]) end
+{write}
+redis.call('PEXPIREAT', KEYS[2], now + ttl)
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - 1)
+if redis.call('PTTL', KEYS[1]) < ttl then redis.call('PEXPIRE', KEYS[1], ttl) end
 """
-_APPEND: Final = "for i = 3, #ARGV do redis.call('XADD', KEYS[2], 'MAXLEN', ARGV[2], '*', 'v', ARGV[i]) end" + _LIST_KEY
-_PUT: Final = "redis.call('SET', KEYS[2], ARGV[2])" + _LIST_KEY
+_PUT: Final = _WRITE.format(write="redis.call('SET', KEYS[2], ARGV[2])")
+# A new log's first id holds the microsecond, so that it cannot repeat a cursor of the log that was just erased.
+_APPEND: Final = _WRITE.format(
+    write="""
+for i = 3, #ARGV do
+  local id = new and i == 3 and string.format('%d-%d', now, time[2] * 1000000) or '*'
+  redis.call('XADD', KEYS[2], 'MAXLEN', ARGV[2], id, 'v', ARGV[i])
+end"""
+)
 _ERASE: Final = """
-for _, key in ipairs(redis.call('SMEMBERS', KEYS[1])) do redis.call('UNLINK', key) end
+for _, key in ipairs(redis.call('ZRANGE', KEYS[1], 0, -1)) do redis.call('UNLINK', key) end
 redis.call('UNLINK', KEYS[1])
+redis.call('PUBLISH', ARGV[1], ARGV[2])
 """
 
 
-def key(scope: Scope, name: str) -> str:
+def _keys(scope: Scope, *names: str) -> list[str]:
     """Ids are hashed, so that no caller's text is part of a key. The braces keep a session on one Cluster slot."""
-    tag = hashlib.sha256(orjson.dumps([scope.tenant, scope.session])).hexdigest()[:32]
-    return f"keepword:{KEY_FORMAT}:{{{tag}}}:{name}"
-
-
-@contextmanager
-def _store_errors() -> Iterator[None]:
-    try:
-        yield
-    except (RedisError, OSError) as error:
-        raise StoreError(f"Redis failed: {type(error).__name__}") from error
+    tag = hashlib.sha256(json.dumps([scope.tenant, scope.session]).encode()).hexdigest()[:32]
+    listing = f"keepword:{KEY_FORMAT}:{{{tag}}}"
+    return [listing, *(f"{listing}:{name}" for name in names)]
 
 
 class RedisStore:
-    def __init__(self, url: str) -> None:
-        try:
-            pool = BlockingConnectionPool.from_url(
-                url,
-                max_connections=MAX_CONNECTIONS,
-                timeout=TIMEOUT_SECONDS,
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=TIMEOUT_SECONDS,
-            )
-        except ValueError:
-            raise InputError("--redis takes a URL such as redis://localhost:6379/0") from None
-        self._redis: Any = Redis.from_pool(pool)
+    def __init__(self, url: str, on_erase: Callable[[Scope], None]) -> None:
+        address = parse(url)
+        self._id = secrets.token_hex(8)
+        self._on_erase = on_erase
+        self._channel = f"keepword:{KEY_FORMAT}:erased:{address.db}"  # channels are shared by all databases
+        self._link = Link(address, self._channel, self._heard)
+        self.breaker = self._link.breaker
+
+    async def open(self) -> None:
+        await self._link.open()
 
     async def read(self, scope: Scope, name: str, cursor: str | None = None) -> Page:
-        with _store_errors():
-            found = await self._redis.eval(_READ, 1, key(scope, name), cursor or "-")
+        found = await self._link.run(_READ, _keys(scope, name), cursor or "")
         whole = not found or found[0][0].decode() != cursor
         entries = [fields[1] for _, fields in (found if whole else found[1:])]
         return Page(entries, found[-1][0].decode() if found else None, whole)
 
     async def append(self, scope: Scope, name: str, entries: Sequence[bytes], *, ttl: int, cap: int) -> None:
-        with _store_errors():
-            await self._redis.eval(_APPEND, 2, key(scope, "keys"), key(scope, name), ttl, cap, *entries)
+        await self._link.run(_APPEND, _keys(scope, name), ttl, cap, *entries)
 
     async def get(self, scope: Scope, name: str) -> bytes | None:
-        with _store_errors():
-            value: bytes | None = await self._redis.get(key(scope, name))
+        value: bytes | None = await self._link.run(_GET, _keys(scope, name))
         return value
 
     async def put(self, scope: Scope, name: str, value: bytes, *, ttl: int) -> None:
-        with _store_errors():
-            await self._redis.eval(_PUT, 2, key(scope, "keys"), key(scope, name), ttl, value)
+        await self._link.run(_PUT, _keys(scope, name), ttl, value)
 
     async def erase(self, scope: Scope) -> None:
-        with _store_errors():
-            await self._redis.eval(_ERASE, 1, key(scope, "keys"))
+        notice = json.dumps([self._id, scope.tenant, scope.session])
+        await self._link.run(_ERASE, _keys(scope), self._channel, notice)
 
     async def close(self) -> None:
-        await self._redis.aclose()
+        await self._link.close()
+
+    def _heard(self, notice: bytes) -> None:
+        try:
+            sender, tenant, session = json.loads(notice)
+            if sender != self._id:  # our own echo would arrive late, and hit a session that has begun again
+                self._on_erase(Scope(tenant, session))
+        except Exception:  # one bad notice or observer must not take the store down
+            log.exception("could not act on an erase by another replica")
