@@ -1,0 +1,124 @@
+"""`keepword serve`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from keepword.commands import _options as options
+from keepword.policies.schema import Mode
+from keepword.proxy.config import Config
+
+
+def _option(name: str, panel: str, text: str, **more: Any) -> Any:
+    variable = f"KEEPWORD_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}", envvar=variable, help=text, rich_help_panel=panel, **more)
+
+
+def _port(name: str, text: str) -> Any:
+    return _option(name, "Listening", text, min=0, max=65535, metavar="PORT")
+
+
+def _limit(name: str, text: str) -> Any:
+    return _option(name, "Limits", text, min=1, metavar="N")
+
+
+def serve(
+    upstream: Annotated[
+        str | None, _option("upstream", "Upstreams", "The provider, as the OpenAI SDK's base_url.", metavar="URL")
+    ] = None,
+    anthropic_upstream: Annotated[
+        str | None,
+        _option("anthropic-upstream", "Upstreams", "The provider, as the Anthropic SDK's base_url.", metavar="URL"),
+    ] = None,
+    mode: Annotated[
+        Mode | None,
+        _option("mode", "Checking", "What to do about a contradiction.", show_default="the policy's, or monitor"),
+    ] = None,
+    judge: options.Judge = "upstream",
+    judge_url: options.JudgeUrl = None,
+    judge_calls_per_minute: options.JudgeCallsPerMinute = options.JUDGE_CALLS_PER_MINUTE,
+    llm_extraction: options.LlmExtraction = False,
+    redis: options.Redis = None,
+    embedder: options.Embedder = options.DEFAULT_EMBEDDER,
+    embedder_url: options.EmbedderUrl = None,
+    models_dir: options.ModelsDir = None,
+    threads: options.Threads = None,
+    host: Annotated[str, _option("host", "Listening", "The address for client traffic.")] = Config.host,
+    port: Annotated[int, _port("port", "The port for client traffic.")] = Config.port,
+    ops_host: Annotated[str, _option("ops-host", "Listening", "The address for operators.")] = Config.ops_host,
+    ops_port: Annotated[int, _port("ops-port", "The port for operators and probes.")] = Config.ops_port,
+    upstream_key: Annotated[
+        str | None, _option("upstream-key", "Keys", "Send this key in place of the caller's.", metavar="KEY")
+    ] = None,
+    anthropic_upstream_key: Annotated[
+        str | None, _option("anthropic-upstream-key", "Keys", "The same, for --anthropic-upstream.", metavar="KEY")
+    ] = None,
+    client_key: Annotated[
+        list[str] | None, _option("client-key", "Keys", "Admit only callers with this key. Repeatable.", metavar="KEY")
+    ] = None,
+    tenant: Annotated[
+        str | None, _option("tenant", "Sessions", "One name for all callers' memory, so that it outlives a key.")
+    ] = None,
+    session_header: Annotated[
+        list[str] | None, _option("session-header", "Sessions", "Another header with a conversation's id. Repeatable.")
+    ] = None,
+    session_field: Annotated[
+        list[str] | None,
+        _option("session-field", "Sessions", "Likewise a body field, as in metadata.chat. Repeatable."),
+    ] = None,
+    max_body_mb: Annotated[int, _limit("max-body-mb", "MiB in a request or a plain reply.")] = Config.max_body_mb,
+    max_messages: Annotated[int, _limit("max-messages", "Messages in a request.")] = Config.max_messages,
+    max_held_mb: Annotated[int, _limit("max-held-mb", "MiB of a stream held for one verdict.")] = Config.max_held_mb,
+    max_requests: Annotated[int, _limit("max-requests", "Requests open at once.")] = Config.max_requests,
+    ping_seconds: Annotated[
+        float, _option("ping-seconds", "Limits", "Silence after which a stream gets a keep-alive.", min=0.01)
+    ] = Config.ping_seconds,
+) -> None:
+    """Run the proxy. Point your SDK's base_url at it."""
+    config = Config(
+        upstream=upstream,
+        anthropic_upstream=anthropic_upstream,
+        host=host,
+        port=port,
+        ops_host=ops_host,
+        ops_port=ops_port,
+        upstream_key=upstream_key,
+        anthropic_upstream_key=anthropic_upstream_key,
+        client_keys=tuple(client_key or ()),
+        tenant=tenant,
+        session_headers=tuple(session_header or ()),
+        session_fields=tuple(session_field or ()),
+        max_body_mb=max_body_mb,
+        max_messages=max_messages,
+        max_held_mb=max_held_mb,
+        max_requests=max_requests,
+        ping_seconds=ping_seconds,
+    )
+
+    import logging
+
+    import uvloop
+
+    from keepword.firewall import Settings
+    from keepword.policies.schema import Policy
+    from keepword.proxy import server
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("keepword").setLevel(logging.INFO)
+    settings = Settings(
+        redis=redis,
+        judge=judge,
+        judge_url=judge_url,
+        judge_calls_per_minute=judge_calls_per_minute,
+        llm_extraction=llm_extraction,
+        embedder=embedder,
+        embedder_url=embedder_url,
+        models_dir=models_dir,
+        threads=threads,
+    )
+    policy = Policy(mode=mode) if mode else Policy()
+    uvloop.run(server.serve(config, settings, lambda model, tenant: policy))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(serve)

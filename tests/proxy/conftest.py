@@ -1,0 +1,1 @@
+from tests.proxy.rig import *  # noqa: F403
