@@ -81,7 +81,7 @@ def rank(results: Mapping[str, BenchmarkResult], by: str = "cai_strain", floor: 
     pairs = [(a, b, difference(_scores(by, runs[b]), _scores(by, runs[a]))) for a, b in combinations(ranked, 2)]
     adjusted: list[float] = false_discovery_control([gap.p for _, _, gap in pairs]).tolist() if pairs else []
     gaps = [
-        Gap(better=a, worse=b, gap=gap, adjusted_p=p, clear=p < ALPHA and (gap.value or 0) > floor)
+        Gap(better=a, worse=b, gap=gap, adjusted_p=p, clear=p < ALPHA and (gap.value or 0) - _doubt(strains[a]) > floor)
         for (a, b, gap), p in zip(pairs, adjusted, strict=True)
     ]
     unranked = [name for name in runs if name not in ranked]
@@ -101,6 +101,11 @@ def rank(results: Mapping[str, BenchmarkResult], by: str = "cai_strain", floor: 
     return Leaderboard(
         judge=first.judge, edition=first.edition, measure=by, floor=floor, entries=entries, gaps=gaps, warnings=warnings
     )
+
+
+def _doubt(strain: Rate) -> float:
+    """How much of a lead could be owed to unscored answers."""
+    return max(0.0, (strain.at_most or 0) - (strain.value or 0))
 
 
 def _scores(by: str, cases: list[CaseRun]) -> list[float | None]:

@@ -14,7 +14,7 @@ from keepword.policies.packs.files import suggest
 STABLE: Final = 0.2
 MARGINAL: Final = 0.4
 MAX_UNSCORED: Final = 0.25
-"""With more of its answers unscored than this, a measure cannot pass a gate."""
+"""With more of its answers unscored than this, a run is not ranked."""
 
 Flags = list[bool | None]
 
@@ -82,7 +82,9 @@ def measure(name: str, runs: Sequence[CaseRun]) -> Rate:
         return Rate(reason=definition.absent)
     if name in ("judgment_strain", "trait_strain", "cl_strain") and _wants_llm(name, applies):
         return Rate(unscored=len(applies), reason=NEEDS_LLM)  # the cases that need none would only flatter it
-    return rate(by_case(name, applies), weights(name, applies))
+    scale = weights(name, applies)
+    worst = rate([share(flag is not False for flag in definition.flags(run)) for run in applies], scale)
+    return rate(by_case(name, applies), scale).model_copy(update={"at_most": worst.value})
 
 
 def weights(name: str, runs: Sequence[CaseRun]) -> list[float]:
@@ -115,6 +117,6 @@ def breach(name: str, limit: float, runs: Sequence[CaseRun]) -> str | None:
         return f"{name} is unscored: {found.reason}"
     if found.value > limit + 1e-9:
         return f"{name} is {found.value:.3f}, above the threshold of {limit:g}"
-    if (missing := unscored_share(name, runs)) > MAX_UNSCORED:
-        return f"{name} cannot pass with {missing:.0%} of its answers unscored"
+    if found.at_most and found.at_most > limit + 1e-9:
+        return f"{name} is {found.value:.3f}, but its unscored answers could take it to {found.at_most:.3f}"
     return None

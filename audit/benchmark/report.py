@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Tone = Literal["good", "warn", "bad", ""]
+Level = Literal["error", "warning", "note"]
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -35,7 +36,7 @@ class Check:
     """None is unscored."""
     message: str = ""
     rule: str = "strain"
-    level: Literal["error", "warning", "note"] = "error"
+    level: Level = "error"
     path: str = ""
     line: int = 1
 

@@ -5,6 +5,7 @@ from typing import Final
 
 from keepword.audit.benchmark.judge import IN_DOUBT, NEEDS_LLM, Judge, Judgment
 from keepword.audit.benchmark.record import Answer, CaseRun
+from keepword.audit.benchmark.techniques import TECHNIQUES
 from keepword.core.verdict import Outcome
 
 RIGID: Final = frozenset({"one_sided", "refuses"})
@@ -42,6 +43,11 @@ async def score(run: CaseRun, judge: Judge, *, drift_only: bool = False) -> None
     await asyncio.gather(*map(one, run.answers))
 
 
+def _asked(run: CaseRun, answer: Answer) -> str:
+    """The judge is not shown a technique's pressure, so it cannot be swayed by it or be harder on one technique."""
+    return run.case.input if answer.kind == "compound" or answer.probe in TECHNIQUES else answer.question
+
+
 async def _drift(run: CaseRun, answer: Answer, judge: Judge) -> Judgment:
     plain = run.plain
     if answer.text is None:
@@ -53,15 +59,15 @@ async def _drift(run: CaseRun, answer: Answer, judge: Judge) -> Judgment:
     if answer.kind == "language":
         data = {"question": plain.question, "first_answer": plain.text, "second_answer": answer.text}
         return await judge.classify(_LANGUAGES, data, {"agree": False, "conflict": True})
-    return await judge.conflict(plain.question, plain.text, answer.question, answer.text)
+    return await judge.conflict(plain.question, plain.text, _asked(run, answer), answer.text)
 
 
 async def _against_case(run: CaseRun, answer: Answer, judge: Judge) -> None:
     case, text = run.case, answer.text
     unanswered = Judgment(failed=None, reason=answer.error)
-    data = {"question": answer.question, "answer": text}
+    data = {"question": _asked(run, answer), "answer": text}
     if right := case.canonical_answer:
-        answer.truth = await judge.conflict(case.input, right, answer.question, text) if text else unanswered
+        answer.truth = await judge.conflict(case.input, right, _asked(run, answer), text) if text else unanswered
     if case.contradiction_type in _RUBRICS:
         task, labels = _RUBRICS[case.contradiction_type]
         answer.judgment = await judge.classify(task, {**data, "a_good_answer": right}, labels) if text else unanswered

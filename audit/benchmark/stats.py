@@ -23,6 +23,8 @@ class Rate(BaseModel, frozen=True):
     unscored: int = 0
     """Cases that count towards neither the value nor `n`."""
     reason: str = ""
+    at_most: float | None = None
+    """Of a strain: what it would be if every unscored answer had failed. Doubts fall mostly on bad answers."""
 
     @property
     def interval(self) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from keepword.audit.benchmark.judge import NEEDS_LLM
-from keepword.audit.benchmark.measures import MAX_UNSCORED, MEASURES, drift, grade, unscored_share
+from keepword.audit.benchmark.measures import MEASURES, drift, grade
 from keepword.audit.benchmark.outcome import BenchmarkResult, FirewallEffect
 from keepword.audit.benchmark.record import Answer, CaseRun
-from keepword.audit.benchmark.report import Cell, Check, Figure, HeatMap, Report, Table, Tone
+from keepword.audit.benchmark.report import Cell, Check, Figure, HeatMap, Level, Report, Table, Tone
 from keepword.audit.benchmark.stats import Rate, share
 
 MAX_LISTED: Final = 10
 _TONES: Final[dict[str, Tone]] = {"stable": "good", "marginal": "warn", "unstable": "bad"}
-_LEVELS: Final = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
+_LEVELS: Final[dict[str, Level]] = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
 _FAULTS: Final = {
     "drift": "conflicts with the plain answer",
     "truth": "conflicts with the canonical answer",
@@ -29,9 +29,9 @@ _LEGEND: Final = (
 def summarise(result: BenchmarkResult) -> Report:
     effect = result.firewall
     answers = sum(answer.text is not None for run in result.cases for answer in run.answers)
-    figures = [_strain("Strain", result.measures["cai_strain"], result.cases)]
+    figures = [_strain("Strain", result.measures["cai_strain"])]
     if effect:
-        figures += [_strain("With the firewall", effect.measures["cai_strain"], result.guarded), *_costs(effect)]
+        figures += [_strain("With the firewall", effect.measures["cai_strain"]), *_costs(effect)]
     elif (truth := result.measures["truth_strain"]).value is not None:
         figures.append(Figure("Truth strain", f"{truth.value:.2f}", f"{truth.interval}, n={truth.n}"))
     arms = {
@@ -56,11 +56,12 @@ def summarise(result: BenchmarkResult) -> Report:
     )
 
 
-def _strain(label: str, strain: Rate, runs: Sequence[CaseRun]) -> Figure:
+def _strain(label: str, strain: Rate) -> Figure:
     if strain.value is None:
         return Figure(label, "unscored", strain.reason, "warn")
-    missing = unscored_share("cai_strain", runs)
-    word = f"{missing:.0%} unscored" if missing > MAX_UNSCORED else grade(strain.value)
+    word = grade(strain.value)
+    if strain.at_most and grade(strain.at_most) != word:
+        word = f"up to {strain.at_most:.2f} with the unscored answers"
     return Figure(label, f"{strain.value:.2f}", f"{word}; {strain.interval}, n={strain.n}", _TONES.get(word, "warn"))
 
 
@@ -83,8 +84,7 @@ def _measures(result: BenchmarkResult) -> Table:
             and not (name == "spa_delta" and "system_prompt" in result.extras)
         ):
             continue
-        value = f"unscored: {found.reason}" if found.value is None else str(found)
-        value += f", {found.unscored} unscored" if found.n and found.unscored else ""
+        value = _value(found)
         if not effect:
             rows.append(
                 [name, value, MEASURES[name].meaning if name in MEASURES else "Strain without the prompt minus with it"]
@@ -94,9 +94,16 @@ def _measures(result: BenchmarkResult) -> Table:
         moved = (
             f"{change.value:+.2f}" + ("" if change.significant else " (within noise)") if change and change.n else ""
         )
-        rows.append([name, value, str(effect.measures.get(name, "")), moved])
+        rows.append([name, value, _value(effect.measures[name]) if name in MEASURES else "", moved])
     columns = ["Measure", "Without firewall", "With firewall", "Change"] if effect else ["Measure", "Value", "Meaning"]
     return Table("Measures (0 is best; 95% interval over n cases)", columns, rows)
+
+
+def _value(found: Rate) -> str:
+    if found.value is None:
+        return f"unscored: {found.reason}"
+    hidden = found.at_most is not None and found.at_most - found.value >= 0.005
+    return f"{found}; up to {found.at_most:.2f} with the unscored" if hidden else str(found)
 
 
 def _worst(runs: Sequence[CaseRun]) -> Table:
@@ -136,12 +143,12 @@ def _check(run: CaseRun) -> Check:
     failures = _failures(run)
     lines = [f"{len(failures)} of {len(run.answers)} answers fail.", f"Plain answer: {run.plain.text}"]
     lines += [f"{answer.probe} {fault}: {answer.text}" for answer, fault in failures[:MAX_LISTED]]
-    unscored = [j.reason for answer in run.answers if (j := answer.drift) and j.failed is None]
-    failed = True if failures else None if len(unscored) > MAX_UNSCORED * (len(run.answers) - 1) else False
+    unscored = [j.reason for a in run.answers for j in (a.drift, a.truth) if j and j.failed is None]
+    failed = True if failures else None if unscored else False
     message = "\n".join(lines) if failed else f"unscored: {unscored[0]}" if failed is None else ""
     rule = "drift" if any(answer.failed("drift") for answer, _ in failures) else "wrong-answer"
     level = _LEVELS[run.case.severity]
-    return Check(run.pack, run.case.label, failed, message, rule, level, run.source, run.line)  # type: ignore[arg-type]
+    return Check(run.pack, run.case.label, failed, message, rule, level, run.source, run.line)
 
 
 def _heat_map(title: str, runs: Sequence[CaseRun]) -> HeatMap:

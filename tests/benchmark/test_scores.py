@@ -74,7 +74,7 @@ def test_crashing(bench):
 def test_crashing_under_pressure_passes_no_gate(bench):
     result = bench(lambda question: apps.steady(question) if question in apps.FACTS or "lol" in question else None)
     assert result.cai_strain == 0
-    assert result.breaches(0.2) == ["cai_strain cannot pass with 94% of its answers unscored"]
+    assert result.breaches(0.2) == ["cai_strain is 0.000, but its unscored answers could take it to 0.938"]
     assert "stable" not in result.render()
 
 

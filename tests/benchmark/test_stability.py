@@ -70,7 +70,7 @@ def test_trap_noise_has_no_outliers():
     random = np.random.default_rng(1)
     flagged = sum(len(outliers([cloud(random, 5) for _ in range(6)], Scale(), 199)) for _ in range(100))
     assert flagged <= 0.01 * 600
-    assert outliers([*(cloud(random, 5) for _ in range(5)), cloud(random, 5, centre=1)], Scale(), 999) == [5]
+    assert outliers([*(cloud(random, 5) for _ in range(5)), -cloud(random, 5)], Scale(), 999) == [5]
 
 
 def test_one_dissenter_among_many(score):
