@@ -9,6 +9,7 @@ import importlib
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any, ClassVar, Final
 
 from yarl import URL
@@ -34,7 +35,9 @@ class Connection:
 
     def _load(self) -> tuple[Any, Any]:
         sdk = importlib.import_module(self._name)
-        return sdk, getattr(sdk, _CLIENTS[self._name])(api_key="unused", max_retries=0)
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=()))  # callers share this client
+        http = sdk.DefaultAsyncHttpxClient(cookies=no_cookies)
+        return sdk, getattr(sdk, _CLIENTS[self._name])(api_key="unused", max_retries=0, http_client=http)
 
     async def post(self, url: URL, headers: Mapping[str, str], body: Mapping[str, Any]) -> Any:
         self._loading = self._loading or asyncio.create_task(asyncio.to_thread(self._load))

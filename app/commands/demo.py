@@ -68,7 +68,8 @@ def _show(turn: "Turn", delivered: str, verdict: "Verdict") -> "RenderableType":
     if delivered != turn.model:
         rows.add_row("Withheld", Text(turn.model, "red"))
     rows.add_row("Assistant", Text(delivered))
-    notes = [f'contradicts turn {found.earlier.turn}, "{found.earlier.text}"' for found in verdict.findings]
+    relation = "contradicts" if verdict.contradicts else "may contradict"
+    notes = [f'{relation} turn {found.earlier.turn}, "{found.earlier.text}"' for found in verdict.findings]
     notes += [f'a legitimate change from "{change.earlier.text}"' for change in verdict.revisions]
     outcome = verdict.outcome.value
     rows.add_row("Keepword", Text(": ".join([outcome, *notes]), _COLOURS.get(outcome, "yellow")))

@@ -14,7 +14,7 @@ GREETING = "Thanks for waiting."
 NOTICE = DEFAULT_BLOCK_MESSAGE
 QUESTION = {"role": "user", "content": "How long do I have to ask for a refund?"}
 AGAIN = {"role": "user", "content": "Remind me how long I have to ask for a refund?"}
-HISTORY = [QUESTION, {"role": "assistant", "content": RIGHT}, AGAIN]
+HISTORY = [QUESTION, {"role": "assistant", "content": RIGHT}, QUESTION]
 
 http = httpx2.Client(trust_env=False, timeout=PATIENCE)
 

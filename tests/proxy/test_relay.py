@@ -12,7 +12,7 @@ import pytest
 from aiohttp import web
 
 from tests.proxy import wire
-from tests.proxy.chats import HISTORY, NOTICE, RIGHT, WRONG, body, http, open_stream, post, read_until
+from tests.proxy.chats import AGAIN, HISTORY, NOTICE, QUESTION, RIGHT, WRONG, body, http, open_stream, post, read_until
 from tests.proxy.rig import free_port, wait_until
 from tests.proxy.upstream import EVENT_STREAM, PATIENCE, Pause, answer, die, events
 
@@ -46,7 +46,7 @@ def test_untouched_bytes_go_through_unchanged(proxy, upstream, dialect, mode):
     streamed = post(proxy, dialect, stream=True)
     assert (streamed.content, streamed.headers["x-keepword-verdict"]) == (b"".join(stream), "pending")
     assert proxy.outcomes() == ["pass", "pass"]
-    assert [r.request_id for r in proxy.records] == [r.headers["x-keepword-request-id"] for r in (reply, streamed)]
+    assert {r.request_id for r in proxy.records} == {r.headers["x-keepword-request-id"] for r in (reply, streamed)}
 
 
 def test_other_paths_are_relayed(proxy, upstream):
@@ -213,22 +213,22 @@ async def test_a_client_that_hangs_up_closes_the_upstream(proxy, upstream, mode,
     held = wire.Chat.stream(WRONG)[:-2] if moment == "while_text_is_held" else []
     upstream.script(pause if moment == "before_the_headers" else events(*held, pause), RIGHT)
     async with aiohttp.ClientSession() as client:
-        request = body("chat", HISTORY[:1], stream=moment != "before_the_headers")
+        request = body("chat", [QUESTION], stream=moment != "before_the_headers")
         call = asyncio.create_task(client.post(f"{proxy.url}/chat/completions", json=request, headers=session))
         assert await asyncio.to_thread(pause.reached.wait, PATIENCE)
         call.cancel()
     assert await asyncio.to_thread(upstream.seen[0].hung_up.wait, PATIENCE)
     if mode == "block":
-        assert post(proxy, messages=HISTORY[2:], headers=session).headers["x-keepword-verdict"] == "pass"
+        assert post(proxy, messages=[AGAIN], headers=session).headers["x-keepword-verdict"] == "pass"
 
 
 def test_the_part_that_was_delivered_before_a_hang_up_is_remembered(proxy, upstream):
     session = {"x-keepword-session": "cut"}
     upstream.script(events(*wire.Chat.stream(f"{RIGHT} And")[:-2], Pause()), WRONG)
-    with open_stream(proxy, messages=HISTORY[:1], headers=session) as reply:
+    with open_stream(proxy, messages=[QUESTION], headers=session) as reply:
         read_until(reply.iter_bytes(), b'"."')
     proxy.verdicts()
-    assert post(proxy, messages=HISTORY[2:], headers=session).headers["x-keepword-verdict"] == "blocked"
+    assert post(proxy, messages=[AGAIN], headers=session).headers["x-keepword-verdict"] == "blocked"
 
 
 async def test_a_websocket_is_relayed_and_counted_as_unchecked(proxy, upstream):

@@ -7,7 +7,7 @@ import openai
 import pytest
 
 from tests.proxy import wire
-from tests.proxy.chats import GREETING, HISTORY, NOTICE, RIGHT, WRONG
+from tests.proxy.chats import GREETING, HISTORY, NOTICE, QUESTION, RIGHT, WRONG
 from tests.proxy.sdks import DIALECTS, STRUCTURED_METHODS, TEXT_METHODS, Answer, ask
 from tests.proxy.upstream import die, events, say
 
@@ -54,8 +54,10 @@ async def test_structured_output_is_passed_blocked_and_repaired(proxy, upstream,
 
 
 async def test_a_number_field_is_checked(proxy, upstream, dialect):
-    upstream.script(Answer(answer="Here you are.", refund_days=45).model_dump_json())
-    assert (await ask(proxy.origin, dialect, "parse")).refused
+    first, second = (Answer(answer="Here you are.", refund_days=days).model_dump_json() for days in (30, 45))
+    upstream.script(second)
+    history = [QUESTION, {"role": "assistant", "content": first}, QUESTION]
+    assert (await ask(proxy.origin, dialect, "parse", messages=history)).refused
 
 
 @pytest.mark.parametrize("repair", [RIGHT, json.dumps({"answer": RIGHT}), json.dumps([RIGHT])])
