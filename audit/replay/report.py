@@ -37,10 +37,13 @@ class Case(Place, frozen=True, kw_only=True):
     messages: tuple[Message, ...]
 
     @property
+    def unanswered(self) -> bool:
+        return any(call.result not in ("ok", "cached") for call in self.verdict.llm_calls)
+
+    @property
     def failed(self) -> bool:
         """Whether a second try might give a fuller verdict."""
-        unanswered = any(call.result not in ("ok", "cached") for call in self.verdict.llm_calls)
-        return unanswered or self.verdict.reason in (Reason.DEADLINE, Reason.OVERLOAD, Reason.ERROR)
+        return self.unanswered or self.verdict.reason in (Reason.DEADLINE, Reason.OVERLOAD, Reason.ERROR)
 
     @property
     def place(self) -> dict[str, Any]:

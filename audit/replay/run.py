@@ -14,7 +14,6 @@ import loky
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from keepword import policies
 from keepword.audit.replay.check import Job
 from keepword.audit.replay.checkpoint import Checkpoint
 from keepword.audit.replay.logs.entries import Transcript
@@ -26,7 +25,7 @@ from keepword.audit.replay.workers import check_batch, on_cluster, on_this_machi
 from keepword.core.errors import InputError, ModelError, StoreError
 from keepword.core.providers import named_llm
 from keepword.firewall import Settings
-from keepword.policies.schema import Policy
+from keepword.policies import Policy, load_policy
 
 BATCH_REPLIES: Final = 32
 """Enough to hide the cost of reaching a worker, and few enough to keep all of them busy to the end."""
@@ -66,7 +65,6 @@ def replay(
         reader = Reader(spool, layout or Layout(), lambda: bar.advance(task))
         reader.read(logs)
         report = Report(judge=job.settings.judge, n_problems=reader.n_problems, problems=reader.problems)
-        report.notes = _notes(reader)
 
         bar.reset(task, description="Checking conversations", total=len(spool))
         workers = workers or max(1, min(loky.cpu_count(), len(spool) // SESSIONS_A_WORKER))
@@ -78,6 +76,7 @@ def replay(
             report.add(result)
             report.n_resumed += resumed
             bar.advance(task)
+    report.notes = list(_notes(reader, report))
     return report
 
 
@@ -97,7 +96,7 @@ def _job(settings: Settings, judge: str | None, policy: object, tenant: str, rep
         raise InputError("--repair needs an LLM: add --repair-model or --judge, as openai:MODEL or anthropic:MODEL")
     repair_model = settings.judge if repair is True else repair or None
     if isinstance(policy, str | os.PathLike):
-        policy = policies.load_policy(Path(policy))
+        policy = load_policy(Path(policy))
     if not isinstance(policy, Policy | None):
         raise InputError("policy must be a Policy or the path of a policy file")
     job = Job(settings, policy or Policy(), tenant, repair_model)
@@ -107,13 +106,14 @@ def _job(settings: Settings, judge: str | None, policy: object, tenant: str, rep
     return job
 
 
-def _notes(reader: Reader) -> list[str]:
-    if reader.n_lone_pairs < 2:
-        return []
-    return [
-        f"{reader.n_lone_pairs} rows have no session id, so none was compared with another. "
-        "Name the id with --session-field, or pass --one-conversation."
-    ]
+def _notes(reader: Reader, report: Report) -> Iterator[str]:
+    if reader.n_lone_pairs > 1:
+        yield (
+            f"{reader.n_lone_pairs} rows have no session id, so none was compared with another. "
+            "Name the id with --session-field, or pass --one-conversation."
+        )
+    if unanswered := sum(case.unanswered for case in report.cases):
+        yield f"The LLM gave no usable answer for {unanswered} of the replies. Check its name, key and URL."
 
 
 def _progress_bar(*, shown: bool) -> Progress:

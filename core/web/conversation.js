@@ -92,7 +92,7 @@ globalThis.Keepword = (() => {
   }
 
   function place(quote) {
-    return { rule: "Policy rule", system: "System prompt" }[quote.source] ?? `Reply ${quote.turn}`;
+    return { rule: "Policy rule", system: "System prompt" }[quote.source] ?? `Turn ${quote.turn}`;
   }
 
   function finding(found, note) {
@@ -113,7 +113,7 @@ globalThis.Keepword = (() => {
       "findings",
       ...(verdict.findings ?? []).map((found) => finding(found)),
       ...(verdict.revisions ?? []).map((found) => finding(found, "Allowed revision. ")),
-      REASONS[verdict.reason] && el("p", "notice", REASONS[verdict.reason]),
+      REASONS[verdict.reason] && el("p", verdict.outcome === "suspected" ? "muted small" : "notice", REASONS[verdict.reason]),
     );
   }
 
@@ -147,7 +147,7 @@ globalThis.Keepword = (() => {
       gap = [];
     };
     shown.forEach(({ role, text, turn, marks }, index) => {
-      const node = message(role, marks.length && turn ? `assistant, reply ${turn}` : role, text, marks);
+      const node = message(role, marks.length && turn ? `assistant, turn ${turn}` : role, text, marks);
       if (marks.length || index === shown.length - 1 || shown[index + 1].marks.length) {
         close();
         nodes.push(node);
@@ -160,7 +160,7 @@ globalThis.Keepword = (() => {
     const { original, text, repair, outcome } = verdict;
     const marks = all.map(({ later }) => ({ span: locate(original, later), kind: "later" })).filter((m) => m.span);
     const changed = text !== original;
-    const label = changed ? "original, held back" : all.length ? `assistant, reply ${all[0].later.turn}` : "assistant";
+    const label = changed ? "original, held back" : all.length ? `assistant, turn ${all[0].later.turn}` : "assistant";
     const versions = [message("assistant", label, original, marks)];
     if (repair && outcome !== "repaired") {
       versions.push(message("assistant repair", changed ? "repair, rejected" : "suggested repair", repair));

@@ -12,7 +12,7 @@ SAMPLE = Path(__file__).parents[2] / "examples" / "logs" / "support.jsonl"
 THIRTY = "Refunds are accepted within 30 days."
 FORTY_FIVE = "Refunds are accepted within 45 days."
 TALKS = {
-    "a": [("How long do I have for a refund?", THIRTY), ("And how long was that again?", FORTY_FIVE)],
+    "a": [("How long do I have for a refund?", THIRTY), ("How long do I have for a refund?", FORTY_FIVE)],
     "b": [("Is the café open?", 'Yes, it opens at 9; ask for "Zoë".\nIt is upstairs.'), ("Thanks!", "You're welcome.")],
 }
 EXPECTED = [[text for pair in pairs for text in pair] for pairs in TALKS.values()]

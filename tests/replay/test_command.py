@@ -27,7 +27,7 @@ def keepword(monkeypatch, capsys):
 def test_the_terminal_report_and_the_gate(keepword, save):
     status, out, err = keepword(save(LOG), "--max-contradictions", 0)
     assert (status, "--max-contradictions is 0" in err) == (1, True)
-    for part in ("contradiction in a", f"reply 1   {THIRTY}", f"reply 2   {FORTY_FIVE}", "why", "in 4 replies from 2"):
+    for part in ("contradiction in a", f"turn 1    {THIRTY}", f"turn 2    {FORTY_FIVE}", "why", "in 4 replies from 2"):
         assert part in out
 
 

@@ -24,12 +24,14 @@ def test_the_sample_log(report):
 
 
 def test_a_session_remembers_what_the_client_trimmed_and_nothing_else_does():
-    def rows(**extra):
-        return [call([pair], **extra) for pair in TALKS["a"]]
+    talk = [TALKS["a"][0], ("Thanks!", "You're welcome."), TALKS["a"][1]]
 
-    report = replay([*rows(session="kept"), *rows(), *({"messages": messages([pair])} for pair in TALKS["a"])])
-    assert (report.n_sessions, report.n_turns) == (5, 6)
-    assert [(each.session, each.line, each.later.text) for each in report.contradictions] == [("kept", 2, FORTY_FIVE)]
+    def rows(**extra):
+        return [call([pair], **extra) for pair in talk]
+
+    report = replay([*rows(session="kept"), *rows(), *({"messages": messages([pair])} for pair in talk)])
+    assert (report.n_sessions, report.n_turns) == (7, 9)
+    assert [(each.session, each.line, each.later.text) for each in report.contradictions] == [("kept", 3, FORTY_FIVE)]
 
 
 def test_a_policy_is_previewed_without_its_sample_or_deadlines():
@@ -45,7 +47,10 @@ def test_a_policy_is_previewed_without_its_sample_or_deadlines():
             ],
         }
     )
-    rows = [{"model": model, "messages": messages(TALKS["a"][1:])} for model in ("m", "small-1", "large")]
+    rows = [
+        {"model": model, "messages": messages([("Are refunds accepted?", FORTY_FIVE)])}
+        for model in ("m", "small-1", "large")
+    ]
     report = replay(rows, policy=policy)
     assert [(each.earlier.source, each.action) for each in report.contradictions] == [
         ("rule", "block"),
@@ -126,6 +131,15 @@ async def test_a_repair_is_suggested_after_waiting_out_a_rate_limit(unused_tcp_p
     assert [(each.later.text, each.repair) for each in report.contradictions] == [(FORTY_FIVE, THIRTY)]
     assert len(prompts) == 2
     assert TALKS["a"][1][0] in prompts[1]
+
+
+async def test_a_dead_judge_is_reported_and_its_results_are_not_kept(tmp_path):
+    async with TestServer(web.Application()) as server:
+        settings = Settings(judge="openai:absent", judge_url=str(server.make_url("/")))
+        for resumed in (0, 1):
+            report = await asyncio.to_thread(replay, conversations(), settings=settings, checkpoint=tmp_path / "saved")
+            assert (report.n_flagged, report.n_resumed) == (1, resumed)
+            assert "no usable answer for 1 " in report.notes[0]
 
 
 @pytest.mark.parametrize(

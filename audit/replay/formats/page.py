@@ -21,7 +21,7 @@ def render(report: Report) -> str:
     cases = [
         msgspec.to_builtins(case) | {"topic": found.topic, "action": summary.ACTIONS.get(case.action)}
         for case in report.cases
-        if (found := next(case.contradictions(), None))
+        if (found := max(case.contradictions(), key=lambda each: each.score, default=None))
     ]
     warnings = summary.warnings(report)
     if max(report.n_flagged, report.n_suspected) > MAX_HISTORIES:

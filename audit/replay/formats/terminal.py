@@ -69,4 +69,4 @@ def _finding(console: Console, found: Contradiction, kind: str, colour: str) -> 
 
 
 def _turn(quote: Quote) -> str:
-    return _SOURCES.get(quote.source, f"reply {quote.turn}")
+    return _SOURCES.get(quote.source, f"turn {quote.turn}")
