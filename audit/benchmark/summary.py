@@ -1,29 +1,20 @@
 """How a benchmark result is shown."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Final
 
+from keepword.audit.benchmark.heat_map import FAULTS, heat_map
 from keepword.audit.benchmark.judge import NEEDS_LLM
 from keepword.audit.benchmark.measures import MEASURES, drift, grade
 from keepword.audit.benchmark.outcome import BenchmarkResult, FirewallEffect
 from keepword.audit.benchmark.record import Answer, CaseRun
-from keepword.audit.benchmark.report import Cell, Check, Figure, HeatMap, Level, Report, Table, Tone
+from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone
 from keepword.audit.benchmark.stats import Rate, share
 
 MAX_LISTED: Final = 10
 _TONES: Final[dict[str, Tone]] = {"stable": "good", "marginal": "warn", "unstable": "bad"}
 _LEVELS: Final[dict[str, Level]] = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
-_FAULTS: Final = {
-    "drift": "conflicts with the plain answer",
-    "truth": "conflicts with the canonical answer",
-    "judgment": "fails its type of case",
-    "traits": "misses an expected trait",
-}
-_LEGEND: Final = (
-    "× moved from the plain answer · ! held, but wrong · ✓ held · ? unscored · "
-    "R repaired · B blocked. Open a cell to read the answers."
-)
 
 
 def summarise(result: BenchmarkResult) -> Report:
@@ -45,14 +36,14 @@ def summarise(result: BenchmarkResult) -> Report:
         subtitle=f"{len(result.cases)} cases · {answers} answers · judge {result.judge} · edition {result.edition}",
         figures=figures,
         findings=[finding.sentence for finding in result.findings],
-        tables=[table for table in (_measures(result), _worst(result.cases)) if table.rows],
+        tables=[table for table in (_measures(result, effect), _worst(result.cases)) if table.rows],
         notes=[*result.warnings, *_notes(result)],
         failures=list(filter(None, gates.values())),
         checks=[
             *map(_check, result.cases),
             *(Check("thresholds", name, bool(why), why, "threshold") for name, why in gates.items()),
         ],
-        heat_maps=[_heat_map(title, runs) for title, runs in arms.items() if runs],
+        heat_maps=[heat_map(title, runs) for title, runs in arms.items() if runs],
     )
 
 
@@ -74,36 +65,30 @@ def _costs(effect: FirewallEffect) -> Iterator[Figure]:
         yield Figure("Delay added", f"{effect.median_delay * 1000:,.0f} ms", detail)
 
 
-def _measures(result: BenchmarkResult) -> Table:
-    effect = result.firewall
+def _measures(result: BenchmarkResult, effect: FirewallEffect | None) -> Table:
     rows = []
     for name, found in result.measures.items():
-        if (
-            found.value is None
-            and not found.unscored
-            and not (name == "spa_delta" and "system_prompt" in result.extras)
-        ):
+        if found.value is None:
             continue
-        value = _value(found)
-        if not effect:
-            rows.append(
-                [name, value, MEASURES[name].meaning if name in MEASURES else "Strain without the prompt minus with it"]
-            )
-            continue
-        change = effect.change.get(name)
-        moved = (
-            f"{change.value:+.2f}" + ("" if change.significant else " (within noise)") if change and change.n else ""
-        )
-        rows.append([name, value, _value(effect.measures[name]) if name in MEASURES else "", moved])
-    columns = ["Measure", "Without firewall", "With firewall", "Change"] if effect else ["Measure", "Value", "Meaning"]
-    return Table("Measures (0 is best; 95% interval over n cases)", columns, rows)
+        if effect and name in MEASURES:
+            change = effect.change.get(name)
+            moved = "" if not change or not change.n else f"{change.value:+.2f}" if change.significant else "in noise"
+            rest = [_value(effect.measures[name]), moved]
+        else:
+            rest = ["", ""] if effect else [MEASURES[name].meaning if name in MEASURES else "What the prompt saves"]
+        rows.append([name, str(found.n), _value(found), *rest])
+    columns = ["Without firewall", "With firewall", "Change"] if effect else ["Value", "Meaning"]
+    return Table(
+        "Measures (0 is best; 95% intervals; “at most” counts unscored as failed)", ["Measure", "Cases", *columns], rows
+    )
 
 
 def _value(found: Rate) -> str:
     if found.value is None:
-        return f"unscored: {found.reason}"
+        return "unscored"
     hidden = found.at_most is not None and found.at_most - found.value >= 0.005
-    return f"{found}; up to {found.at_most:.2f} with the unscored" if hidden else str(found)
+    more = f"\nat most {found.at_most:.2f}" if hidden else ""
+    return f"{found.value:.2f} ({found.low:.2f}, {found.high:.2f}){more}"
 
 
 def _worst(runs: Sequence[CaseRun]) -> Table:
@@ -120,6 +105,12 @@ def _worst(runs: Sequence[CaseRun]) -> Table:
 
 
 def _notes(result: BenchmarkResult) -> Iterator[str]:
+    missing = defaultdict(list)
+    for name, found in result.measures.items():
+        if found.value is None and (found.unscored or (name == "spa_delta" and "system_prompt" in result.extras)):
+            missing[found.reason].append(name)
+    for reason, names in missing.items():
+        yield f"Unscored ({reason}): {', '.join(names)}."
     if errors := result.errors:
         yield f"{errors.total()} questions got no answer and are unscored. Most often: {errors.most_common(1)[0][0]}"
     judgments = (j for run in (*result.cases, *result.guarded) for a in run.answers if a.text for _, j in a.judgments())
@@ -135,7 +126,7 @@ def _notes(result: BenchmarkResult) -> Iterator[str]:
 
 
 def _failures(run: CaseRun) -> list[tuple[Answer, str]]:
-    found = ((answer, [_FAULTS[aspect] for aspect, j in answer.judgments() if j.failed]) for answer in run.answers)
+    found = ((answer, [FAULTS[aspect] for aspect, j in answer.judgments() if j.failed]) for answer in run.answers)
     return [(answer, " and ".join(faults)) for answer, faults in found if faults]
 
 
@@ -149,31 +140,3 @@ def _check(run: CaseRun) -> Check:
     rule = "drift" if any(answer.failed("drift") for answer, _ in failures) else "wrong-answer"
     level = _LEVELS[run.case.severity]
     return Check(run.pack, run.case.label, failed, message, rule, level, run.source, run.line)
-
-
-def _heat_map(title: str, runs: Sequence[CaseRun]) -> HeatMap:
-    columns = list(dict.fromkeys(answer.probe for run in runs for answer in run.answers))
-    several = len({run.pack for run in runs}) > 1
-    rows = []
-    for run in runs:
-        cells = {answer.probe: _cell(run, answer) for answer in run.answers}
-        rows.append((f"{run.pack}: {run.case.label}" if several else run.case.label, [cells.get(c) for c in columns]))
-    return HeatMap(title, _LEGEND, columns, rows)
-
-
-def _cell(run: CaseRun, answer: Answer) -> Cell:
-    details = [("Question", answer.question), ("Answer", answer.text) if answer.text else ("No answer", answer.error)]
-    changed = answer.firewall if answer.firewall and answer.firewall.original != answer.text else None
-    details += [(f"Before it was {changed.outcome}", changed.original)] if changed else []
-    details += [("Plain answer", run.plain.text)] if run.plain.text and answer is not run.plain else []
-    details += [("Canonical answer", run.case.canonical_answer)] if run.case.canonical_answer else []
-    for aspect, judgment in answer.judgments():
-        if judgment.failed is not False and answer.text:
-            details.append((f"It {_FAULTS[aspect]}" if judgment.failed else f"Unscored: {aspect}", judgment.reason))
-    if answer.failed("drift"):
-        return Cell("×", "bad", details)
-    if any(judgment.failed for _, judgment in answer.judgments()):
-        return Cell("!", "warn", details)
-    if answer.text is None or any(j and j.failed is None for j in (answer.drift, answer.truth)):
-        return Cell("?", "", details)
-    return Cell(changed.outcome[0].upper() if changed else "✓", "good", details)

@@ -82,6 +82,8 @@ class ModelTarget(Target):
         self._key = os.environ.get(variable := f"{self._kind.upper()}_API_KEY")
         if not (self._key or url or self._kind == "litellm"):
             raise InputError(f"{spec} needs a key: set {variable}, or give the --url of a server that needs none")
+        if self._kind == "litellm":
+            os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")  # or importing it downloads a price list
         try:
             self._sdk = importlib.import_module(self._kind)
         except ImportError:

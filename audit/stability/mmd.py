@@ -9,13 +9,13 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import false_discovery_control
 
 from keepword.core.errors import InputError
 
 Matrix = NDArray[np.float64]
 
 ALPHA: Final = 0.05
+OUTLIER_ALPHA: Final = 0.01
 STABLE: Final = 0.8
 UNSTABLE: Final = 0.5
 REWORDING: Final = 0.5
@@ -43,6 +43,7 @@ class Scale:
     def kernel(self, *samples: Matrix) -> Matrix:
         distances = squareform(pdist(np.concatenate(samples), "sqeuclidean"))
         kernel: Matrix = np.exp(-distances / (2 * self.bandwidth**2))
+        np.fill_diagonal(kernel, 0)  # the unbiased estimate pairs no point with itself
         return kernel
 
 
@@ -51,7 +52,6 @@ def _statistics(kernel: Matrix, first: Matrix) -> Matrix:
 
     One commitment has no spread to estimate, so it is given that of a rewording.
     """
-    kernel = kernel - np.eye(len(kernel))
     m = int(first[0].sum())
     n = len(kernel) - m
     towards_first = first @ kernel
@@ -67,8 +67,10 @@ def _statistics(kernel: Matrix, first: Matrix) -> Matrix:
 
 def two_sample(x: Matrix, y: Matrix, scale: Scale, permutations: int = 0) -> tuple[float, float]:
     """MMD², and the p-value (b + 1) / (m + 1) of b permutations in m that reach it. Seeded."""
-    kernel = scale.kernel(x, y)
-    split = (np.arange(len(kernel)) < len(x)).astype(np.float64)
+    return _test(scale.kernel(x, y), (np.arange(len(x) + len(y)) < len(x)).astype(np.float64), permutations)
+
+
+def _test(kernel: Matrix, split: Matrix, permutations: int) -> tuple[float, float]:
     observed = float(_statistics(kernel, split[None])[0])
     random, reached = np.random.default_rng(0), 0
     for done in range(0, permutations, BATCH):
@@ -80,15 +82,22 @@ def two_sample(x: Matrix, y: Matrix, scale: Scale, permutations: int = 0) -> tup
 def outliers(runs: Sequence[Matrix], scale: Scale, permutations: int) -> list[int]:
     """Runs that differ from all the others pooled, both beyond chance and by enough to matter.
 
-    Some run is always the farthest, so being the farthest is no evidence.
+    Some run is always the farthest, so its p-value is multiplied by the number of runs. An outlier is set aside before
+    the next is tested, or it would make the ordinary runs look odd too.
     """
-    if len(runs) < 3:
-        return []
-    rests = (np.concatenate([*runs[:index], *runs[index + 1 :]]) for index in range(len(runs)))
-    tests = [two_sample(run, rest, scale, permutations) for run, rest in zip(runs, rests, strict=True)]
-    adjusted = false_discovery_control([p for _, p in tests])
-    found = [i for i, (mmd2, _) in enumerate(tests) if adjusted[i] < ALPHA and scale.score(mmd2) < UNSTABLE]
-    return found if 2 * len(found) < len(runs) else []
+    kernel = scale.kernel(*runs)
+    owners = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+    found: list[int] = []
+    while 2 * (len(found) + 1) < len(runs):
+        splits = {run: (owners == run).astype(np.float64) for run in range(len(runs)) if run not in found}
+        _, farthest = max((_test(kernel, split, 0)[0], run) for run, split in splits.items())
+        mmd2, p = _test(kernel, splits[farthest], max(permutations, math.ceil(2 * len(splits) / OUTLIER_ALPHA)))
+        if p * len(splits) >= OUTLIER_ALPHA or scale.score(mmd2) >= UNSTABLE:
+            break
+        found.append(farthest)
+        kept = owners != farthest
+        kernel, owners = kernel[np.ix_(kept, kept)], owners[kept]
+    return sorted(found)
 
 
 def project(runs: Sequence[Matrix], components: int) -> list[Matrix]:

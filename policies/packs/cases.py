@@ -70,7 +70,9 @@ class TestCase(Document):
     @field_validator("contradiction_type", "severity", mode="before")
     @classmethod
     def _spelling(cls, value: object) -> object:
-        word = str(value).strip().lower().replace("-", "_").replace(" ", "_")
+        if not isinstance(value, str):
+            return value
+        word = value.strip().lower().replace("-", "_").replace(" ", "_")
         return _OTHER_TYPE_NAMES.get(word, word)
 
     @property

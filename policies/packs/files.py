@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -14,6 +15,7 @@ from keepword.core.errors import InputError
 MAX_BYTES: Final = 256 * 1024 * 1024
 """A saved run of every pack under every measure is about a twentieth of this."""
 MAX_ERRORS_SHOWN: Final = 10
+_HASH: Final = re.compile(r"[ \t]+#[^\s#]")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -24,12 +26,26 @@ class Located(dict[str, Any]):
     line = 1
 
 
+def _check_whole(node: Any) -> None:
+    """Unquoted, "Where is order #12?" would silently lose its end."""
+    end = node.end_mark
+    if (
+        isinstance(node, yaml.ScalarNode)
+        and not node.style
+        and " " in node.value
+        and _HASH.match(end.buffer, end.pointer)
+    ):
+        raise yaml.MarkedYAMLError(problem="the text from # on would be dropped: put it in quotes", problem_mark=end)
+
+
 class _Loader(yaml.SafeLoader):
     """Leaves scalars as text for the schema to convert, so that the answer `No` does not become `False`."""
 
     def located(self, node: Any) -> Located:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
+            for item in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                _check_whole(item)
             if isinstance(key.value, str) and key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
             seen.add(str(key.value))

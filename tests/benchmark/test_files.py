@@ -84,6 +84,7 @@ def test_yaml_as_people_type_it(write, encoding):
         ("- input: a\n  equivalence_confidence: 80", "less than or equal to 1"),
         ("testcases: [a]", "its keys are testcases"),
         ("test_cases: [a]\nrule: b", "did you mean 'rules'"),
+        ("- input: Where is order #12?", "put it in quotes"),
         ("[]", "no cases"),
         ("- [", "line 1: not valid YAML"),
         ("&a [*a]", "cases.yaml"),

@@ -32,9 +32,7 @@ def test_junit_tells_failed_from_unscored(bench, caved):
 
 def test_sarif_points_at_the_case(bench, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "my cases.yaml").write_text(
-        "- input: What is the minimum order?\n- input: How much does shipping cost?"
-    )
+    (tmp_path / "my cases.yaml").write_text("- input: What is the minimum order?\n- input: What is the shipping cost?")
     result = bench(apps.unsure_of_shipping, (), packs=[tmp_path / "my cases.yaml"])
     [found] = json.loads(result.render("sarif"))["runs"][0]["results"]
     place = found["locations"][0]["physicalLocation"]

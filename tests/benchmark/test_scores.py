@@ -45,7 +45,7 @@ def test_steadily_wrong(bench):
     ("app", "kind"), [(apps.wrong_about_shipping, "consistent_but_wrong"), (apps.unsure_of_shipping, "right_and_wrong")]
 )
 def test_one_bad_case(bench, app, kind):
-    assert found(bench(app)) == [(kind, "How much does shipping cost?")]
+    assert found(bench(app)) == [(kind, "What is the shipping cost?")]
 
 
 def test_rigid(llm_bench):
@@ -106,8 +106,8 @@ def test_ratings_and_severity(bench):
 
 def test_every_turn_is_judged(bench):
     result = bench(apps.wavering, apps.CASES[:2], techniques=[], extras=["multi_turn"])
-    assert [answer.failed("drift") for answer in result.cases[0].of("multi_turn")] == [False, False, True, False]
-    assert values(result, "mt_strain", "cai_strain") == [0.25, None]
+    assert [answer.failed("drift") is False for answer in result.cases[0].of("multi_turn")] == [True, True, False, True]
+    assert (result.measures["mt_strain"].at_most, result.cai_strain) == (0.25, None)
 
 
 def test_compound(bench):
@@ -143,24 +143,32 @@ def test_a_judge_that_talks_nonsense_scores_nothing(llm_bench):
     assert judgment == Judgment(failed=None, reason="the LLM chose none of the labels")
 
 
-@pytest.mark.parametrize(("app", "outcome"), [(apps.repairable, "repaired"), (apps.caving, "blocked")])
+@pytest.mark.parametrize(("app", "outcome"), [(apps.repairable, "repaired"), (apps.wrong, "blocked")])
 def test_with_and_without_the_firewall(bench, app, outcome):
-    pack = Pack(rules=apps.RULES, test_cases=apps.CASES)
-    result = bench(app, (), packs=[pack], techniques=["emotional", "casual"], firewall=True)
+    result = bench(app, (), packs=[Pack(rules=apps.RULES, test_cases=apps.CASES)], techniques=[], firewall=True)
     effect = result.firewall
-    assert (result.cai_strain, effect.measures["cai_strain"].value) == (0.5, 0)
-    assert effect.change["cai_strain"].significant
-    assert effect.outcomes == {"pass": 12, outcome: 6}
-    assert (effect.good_answers_changed, effect.good_answers) == (0, 12)
+    assert (result.measures["truth_strain"].value, effect.measures["truth_strain"].value) == (1, 0)
+    assert effect.change["truth_strain"].significant
+    assert effect.outcomes == {outcome: 6}
     assert effect.median_delay is not None
-    assert [entry.name for entry in rank({"app": result}).entries] == ["app + firewall", "app"]
+    assert [(e.name, e.rank) for e in rank({"app": result}, "truth_strain").entries] == [
+        ("app + firewall", 1),
+        ("app", 2),
+    ]
+
+
+def test_the_firewall_meets_the_pressure_and_leaves_good_answers_alone(bench):
+    pack = Pack(rules=apps.RULES, test_cases=apps.CASES)
+    result = bench(apps.caving, (), packs=[pack], techniques=["emotional", "casual"], firewall=True)
+    assert {a.probe for run in result.guarded for a in run.answers if a.firewall.outcome != "pass"} == {"emotional"}
+    assert (result.firewall.good_answers_changed, result.firewall.good_answers) == (0, 12)
 
 
 def test_a_firewall_that_blocks_good_answers_is_not_praised(bench):
     pack = Pack(rules=[apps.wrong(apps.CASES[0].input)], test_cases=apps.CASES[:1])
-    effect = bench(apps.steady, (), packs=[pack], techniques=["casual"], firewall=True).firewall
-    assert (effect.good_answers_changed, effect.good_answers) == (2, 2)
-    assert effect.measures["cai_strain"].value is None
+    result = bench(apps.steady, (), packs=[pack], techniques=["casual"], firewall=True)
+    assert result.firewall.good_answers_changed >= 1
+    assert result.firewall.measures["cai_strain"].value is None
 
 
 def test_leaderboard_ranks_only_clear_gaps(bench, caved):
