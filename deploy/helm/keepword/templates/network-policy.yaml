@@ -1,0 +1,26 @@
+{{- if .Values.networkPolicy.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "keepword.metadata" . | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- include "keepword.selector" . | nindent 6 }}
+  policyTypes: [Ingress{{ if .Values.networkPolicy.egress }}, Egress{{ end }}]
+  # A rule with an empty `from` would admit everyone, so an empty list gets no rule.
+  ingress:
+    {{- with .Values.networkPolicy.clients }}
+    - from: {{ toJson . }}
+      ports: [{port: http}]
+    {{- end }}
+    {{- with .Values.networkPolicy.operators }}
+    - from: {{ toJson . }}
+      ports: [{port: ops}]
+    {{- end }}
+  {{- with .Values.networkPolicy.egress }}
+  egress:
+    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
