@@ -13,6 +13,10 @@ MAX_DEPTH: Final = 16
 
 Place = tuple[str | int, ...]
 _SENTENCES: Final = frozenset({"rules", "block_message"})
+_COLLECTIONS: Final = frozenset(
+    {"rules", "ignore", "changeable", "synonyms", "overrides", "passage_markers", "deadlines"}
+)
+"""These may be left empty. An empty `mode`, as from a template's unset variable, must not mean the default."""
 _CUT_BY_COMMENT: Final = re.compile(r"[ \t]+#[^\s#]")
 
 
@@ -63,6 +67,8 @@ class Document:
             built = self._build(value, (*place, key.value), key.start_mark.line + 1)
             if built is not None:
                 mapping[key.value] = built
+            elif not value.value and key.value not in _COLLECTIONS:
+                self._note(key, f"{key.value!r} has no value: give it one, or remove the key")
         return mapping
 
     def _note(self, node: yaml.Node, message: str) -> None:

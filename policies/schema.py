@@ -65,15 +65,15 @@ class Override(Section):
     model: str | None = None
     """A model's name, or a pattern such as `gpt-4*`."""
     tenant: str | None = None
-    topic: str | None = Field(None, min_length=1)
+    topic: str | None = Field(default=None, min_length=1)
     """Words that either of the two claims contains, in any inflection."""
     mode: Mode | None = None
     sensitivity: Sensitivity | None = None
-    block_message: str | None = Field(None, min_length=1)
+    block_message: str | None = Field(default=None, min_length=1)
     corrections: Corrections | None = None
     block_style: Literal["message", "error"] | None = None
     fail: Literal["open", "closed"] | None = None
-    sample: float | None = Field(None, ge=0, le=1)
+    sample: float | None = Field(default=None, ge=0, le=1)
     rules: tuple[Text, ...] = ()
     """Added to the policy's own."""
 
@@ -95,7 +95,7 @@ class Policy(Section):
     """Plain sentences that bind from the first turn and outrank everything else."""
     sensitivity: Sensitivity = "normal"
     """How readily the local model calls a contradiction."""
-    block_message: str = Field(DEFAULT_BLOCK_MESSAGE, min_length=1)
+    block_message: str = Field(default=DEFAULT_BLOCK_MESSAGE, min_length=1)
     """What the client reads in place of a blocked reply."""
     block_style: Literal["message", "error"] = "message"
     """Whether a block looks like an ordinary reply or like an API error."""
@@ -104,7 +104,7 @@ class Policy(Section):
     deadlines: Deadlines = Deadlines()
     ttl: PositiveInt = 86_400
     """Seconds that a session is remembered after its last reply."""
-    sample: float = Field(1.0, ge=0, le=1)
+    sample: float = Field(default=1.0, ge=0, le=1)
     """The share of conversations that are checked."""
     corrections: Corrections = "allow"
     """Whether the assistant may openly correct an earlier claim that nothing backs."""

@@ -31,7 +31,8 @@ class PolicyWatcher:
         if self.path:
             self._applied = read_source(self.path)
             source = parse_policy(self._applied, self.path)
-        self._seen = self._applied
+        self._seen: bytes | str = self._applied
+        """The file's contents, or why it could not be read."""
         self._adopt(load_policy(source) if isinstance(source, Path) else source or Policy())
 
     def _adopt(self, policy: Policy) -> None:

@@ -39,7 +39,7 @@ class Operator:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator["Operator"]:
-        """Watch the policy's file and store verdicts. Leave it after the listeners, so that the last are stored."""
+        """Watch the policy's file and store verdicts."""
         async with self.policies.watching(), self.recorder.running():
             yield self
 

@@ -39,10 +39,11 @@ const attempt = (work) => async (event) => {
 
 async function loadPolicy() {
   const { policy, file, error } = await get("policy");
-  const rules = `${policy.rules.length} ${policy.rules.length === 1 ? "rule" : "rules"}`;
+  const count = ({ length }, noun) => length && `${length} ${noun}${length === 1 ? "" : "s"}`;
   $("mode").textContent = `${policy.mode} mode`;
   $("mode").className = `badge ${policy.mode === "monitor" ? "warn" : "good"}`;
-  $("policy").textContent = [file, rules].filter(Boolean).join(" · ");
+  const about = [file, count(policy.rules, "rule"), count(policy.overrides, "override")];
+  $("policy").textContent = about.filter(Boolean).join(" · ");
   tell("stale", error && `The policy file is bad, so the last good policy is in force.\n${error}`);
 }
 

@@ -67,7 +67,7 @@ function advice({ label, verdict }) {
 }
 
 function commitment({ turn, text, context, status, superseded_at }) {
-  const fate = el("span", `badge ${STATUS_TONES[status]}`, status, superseded_at ? ` in reply ${superseded_at}` : "");
+  const fate = el("span", `badge ${STATUS_TONES[status]}`, status, superseded_at ? ` in turn ${superseded_at}` : "");
   const claim = el("td", "text", context && el("span", "muted", `${context} `), text);
   return el("tr", status, el("td", "muted", turn), claim, el("td", "num", fate));
 }
@@ -76,7 +76,7 @@ function memory(detail) {
   const box = el("details", "memory", el("summary", "", "This session's commitments"));
   const load = async () => {
     const { commitments } = await get(sessionPath(detail));
-    const head = el("tr", "", el("th", "", "Reply"), el("th", "", "Commitment"), el("th"));
+    const head = el("tr", "", el("th", "", "Turn"), el("th", "", "Commitment"), el("th"));
     return commitments.length ? el("table", "", head, ...commitments.map(commitment)) : el("p", "muted", "None yet.");
   };
   const show = async () => box.append(await load().catch((error) => el("p", "muted", error.message)));

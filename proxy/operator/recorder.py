@@ -59,7 +59,7 @@ class Recorder:
         self._waiting = deque[_Entry]()
         self._waiting_texts = 0
         self._writing = asyncio.Lock()
-        self._erased = TTLCache[int, float](MAX_ERASED, LONGEST_REQUEST)
+        self._erased: TTLCache[int, float] = TTLCache(MAX_ERASED, LONGEST_REQUEST)
         self._to_sweep: dict[Scope, list[str]] = {}
         self._last = ("", 0)
         self._routine_due = 0.0

@@ -82,6 +82,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for 
     [
         ("# only a comment\n", 1, "the file is empty"),
         ("- a rule\n", 1, "must be a mapping"),
+        ("rules:\nmode:\n", 2, "'mode' has no value"),
         ("version: 2", 1, "version must be 1"),
         ("mode: block\nrules: [The fee is $1,000.]", 2, "every comma starts a new rule"),
         ("rules:\n  - Returns go to desk #4 only.", 2, "drops the rest of this sentence"),
