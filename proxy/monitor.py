@@ -1,7 +1,9 @@
 """Monitor mode: deliver at once, and read the reply only afterwards."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import Final
 
 import aiohttp
 
@@ -12,6 +14,9 @@ from keepword.proxy.exchange import Exchange
 from keepword.proxy.refusal import Refusal, upstream_broke
 from keepword.proxy.transcript import Copy, Reply, read_answer
 from keepword.proxy.upstream import read_some, read_whole
+
+HEAD_START: Final = 0.003
+"""Seconds between delivery and the check. An app on the same cores would otherwise read its reply only after it."""
 
 
 async def plain(exchange: Exchange, reply: aiohttp.ClientResponse) -> None:
@@ -59,6 +64,7 @@ def _check_later(exchange: Exchange, read: Callable[[], Reply] | None) -> None:
 
 
 async def _check(exchange: Exchange, read: Callable[[], Reply]) -> None:
+    await asyncio.sleep(HEAD_START)
     reply = read()
     exchange.claim_reply(reply.id)
     exchange.open(await exchange.find_link())
