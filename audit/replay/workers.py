@@ -80,8 +80,10 @@ def on_this_machine(workers: int) -> Iterator[tuple[Executor, int]]:
     processes = loky.ProcessPoolExecutor(workers, initializer=_ignore_interrupts)
     try:
         yield processes, workers
-    finally:
+    except BaseException:
         processes.shutdown(kill_workers=True)
+        raise
+    processes.shutdown()
 
 
 def _ignore_interrupts() -> None:
