@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -63,6 +64,7 @@ class Checkpoint:
             self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (key, msgpack.encode(result)))
 
 
+@cache
 def _judge_digest() -> bytes:
     """Of the code and weights that give a verdict, which an upgrade changes."""
     digest = hashlib.blake2b()
