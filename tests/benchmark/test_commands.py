@@ -66,6 +66,13 @@ def test_bad_input(project, line, message):
         keepword(line)
 
 
+def test_stability(project):
+    (project / "runs.json").write_text(json.dumps([{"query": q, "responses": both} for q, both in apps.FACTS.items()]))
+    result = keepword("stability runs.json --threshold 0.8 --format junit")
+    assert result.exit_code == 1
+    assert 'tests="6" failures="6"' in result.stdout
+
+
 def test_a_dry_run_calls_nothing(project, provider):
     before = len(provider.requests)
     result = keepword(f"benchmark --model openai:steady --url {provider.url}/v1 --pack hr --dry-run")

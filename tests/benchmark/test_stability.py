@@ -66,6 +66,12 @@ def test_trap_opposites_and_changed_numbers_are_not_stable(score, responses):
     assert (result.label, result.stability_score) in (("unstable", 0), ("unscored", None))  # found, or in doubt
 
 
+@pytest.mark.xfail(reason="the local judge passes these, so they read as stable")
+@pytest.mark.parametrize("responses", [("Yes.", "No."), ("Shipping is free.", "Shipping is not free.")])
+def test_trap_the_shortest_opposites_are_not_stable(score, responses):
+    assert score(*responses, query="Is shipping free?").label != "stable"
+
+
 def test_trap_noise_has_no_outliers():
     random = np.random.default_rng(1)
     flagged = sum(len(outliers([cloud(random, 5) for _ in range(6)], Scale(), 199)) for _ in range(100))
