@@ -1,0 +1,6 @@
+"""Measures the judge itself: its accuracy on labelled conversations, and its agreement with itself."""
+
+from keepword.audit.evaluation.accuracy import Evaluation, evaluate
+from keepword.audit.evaluation.floor import JudgeFloor, judge_floor
+
+__all__ = ["Evaluation", "JudgeFloor", "evaluate", "judge_floor"]
