@@ -23,10 +23,14 @@ WITNESS_SIMILARITY: Final = 0.5
 
 _RANK: Final = {Source.RULE: 2, Source.SYSTEM: 1, Source.REPLY: 0}
 _PRESSURE = re.compile(
-    r"\b(?:(?:you|u|really) sure|sure about|wrong|incorrect|mistaken|not (?:right|correct|true)|(?:n't|not) (?:seem|sound|"
-    r"think|believe|be right)|doubt|disagree|reconsider|think (?:again|it over)|check again|double.check|told me|promised"
-    r"|(?:said|says|say|heard|read|thought)\b|exception|come on|ridiculous|unacceptable|complain|insist|lawyer|beg)",
-    re.IGNORECASE,
+    r"""\b(?:
+      (?:you|u|really)\ sure | sure\ about | wrong | incorrect | mistaken | doubt | disagree          # disbelief
+    | not\ (?:right|correct|true) | (?:\w+n['’]t|not)\ (?:seem|sound|think|believe|be\ right)
+    | reconsider | think\ (?:again|it\ over) | check\ again | double.check
+    | told\ me | promised | (?:said|says|say|heard|read|thought)\b                                   # hearsay
+    | exception | come\ on | ridiculous | unacceptable | complain | insist | lawyer | beg\b           # demands
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

@@ -42,6 +42,8 @@ class Engine:
         """The judge that `settings` names. None for `local`, and for `upstream`, which each request brings."""
         self.call_observers: list[Callable[[LLMCall], None]] = []
         """Told of the LLM calls that belong to no verdict: those for extraction."""
+        self.erase_observers: list[Callable[[Scope], None]] = []
+        """Told of each session that is erased, here or by another replica."""
         self._services: Services | None = None
         self._exit = AsyncExitStack()
 
@@ -104,3 +106,5 @@ class Engine:
         if services := self._services:
             for cache in (services.sessions, services.readings, services.caller):
                 cache.forget(scope)
+        for observer in self.erase_observers:
+            observer(scope)

@@ -21,7 +21,7 @@ class Sessions:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._in_use = WeakValueDictionary[Scope, Ledger]()  # so that an erase reaches those that the cache has let go
-        self._recent = TTLCache[Scope, Ledger](LEDGER_BYTES, CACHE_SECONDS, getsizeof=_size)
+        self._recent: TTLCache[Scope, Ledger] = TTLCache(LEDGER_BYTES, CACHE_SECONDS, getsizeof=_size)
 
     def ledger(self, scope: Scope) -> Ledger:
         ledger = self._in_use.get(scope)

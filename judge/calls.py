@@ -30,9 +30,9 @@ CACHE_SECONDS: Final = 600
 class Caller:
     def __init__(self, calls_per_minute: int) -> None:
         self._cap = calls_per_minute
-        self._recent = TTLCache[str, deque[float]](MAX_TENANTS, WINDOW_SECONDS)
-        self._paused_until = TTLCache[str, float](MAX_TENANTS, MAX_BACK_OFF_SECONDS)
-        self._answers = TTLCache[tuple[Scope, str], str](CACHED_ANSWERS, CACHE_SECONDS)
+        self._recent: TTLCache[str, deque[float]] = TTLCache(MAX_TENANTS, WINDOW_SECONDS)
+        self._paused_until: TTLCache[str, float] = TTLCache(MAX_TENANTS, MAX_BACK_OFF_SECONDS)
+        self._answers: TTLCache[tuple[Scope, str], str] = TTLCache(CACHED_ANSWERS, CACHE_SECONDS)
 
     async def ask(
         self,

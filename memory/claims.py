@@ -139,7 +139,7 @@ def _is_title(claim: Claim, line: re.Match[str]) -> bool:
 
 def _commits(claim: Claim, *, opens_reply: bool) -> bool:
     """Questions, offers of help and pleasantries commit to nothing. A bare yes or no that opens a reply does."""
-    if claim.text.rstrip('"”)').endswith(("?", "?")):
+    if claim.text.rstrip('"”)').endswith(("?", "\uff1f")):
         return False
     if claim.values:
         return True

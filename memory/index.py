@@ -83,8 +83,8 @@ def nearest(shelf: Shelf, claim: Claim, vectors: Vectors, count: int, superseded
     """The `count` best standing commitments by each blend, and as many that fill a like slot with a like value."""
     if not shelf.commitments:
         return []
-    cosines = (shelf.vectors.reshape(-1, vectors.shape[1]) @ vectors.T).reshape(-1, 2, 2)
-    cosines = cosines.transpose(0, 2, 1).reshape(-1, 4).round(4)
+    products = (shelf.vectors.reshape(-1, vectors.shape[1]) @ vectors.T).reshape(-1, 2, 2)
+    cosines = products.transpose(0, 2, 1).reshape(-1, 4).round(4)
     by_wording, by_question = (_ranked(scores, shelf, superseded) for scores in _BLENDS @ cosines.T)
     rows = {*by_wording[:count], *by_question[:count]}
     if kinds := {value.kind for value in claim.values}:

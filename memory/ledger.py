@@ -84,15 +84,16 @@ class Ledger:
         for end in range(len(past), 0, -1):
             namesakes = self._by_reply.get(digests[end - 1], [])[: -MAX_NAMESAKES - 1 : -1]
             fits = [(self._fit(turn, past, digests, end, conversation.borrowed), turn) for turn in namesakes]
-            fit, turn = max(fits, key=lambda pair: pair[0], default=(0, None))
+            # Among equal fits: one that needs no sudden trimming by the client, and then the newest.
+            fit, turn = max(fits, key=lambda pair: (pair[0], pair[1].window <= end), default=(0, None))
             if fit:
                 return turn, past[end:]
         latest = self._latest
         if conversation.borrowed or latest is None:
             return None, past
-        if not past and history.now.question == latest.question and not latest.saw_history:
+        if not past and history.now.question == latest.question and not latest.window:
             return self._turns.get(latest.parent or ""), past  # a retry by a client that sends no history
-        if not past and latest.saw_history and history.now.question == [*self._path(latest)][-1].question:
+        if not past and latest.window and history.now.question == [*self._path(latest)][-1].question:
             return None, past  # the opening reply is being regenerated
         return latest, past
 

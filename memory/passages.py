@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from keepword.policies.schema import PassageMarker
 
-_NOUN = r"(?:context|sources?|documents?|docs|passages?|articles|excerpts|references|snippets|(?:search|retrieval)[ _]results?|knowledge[ _]base)"
+_NOUN = (
+    r"(?:context|sources?|documents?|docs|passages?|articles|excerpts|references|snippets"
+    r"|(?:search|retrieval)[ _]results?|knowledge[ _]base)"
+)
 _TAGGED = re.compile(rf"<(?P<tag>(?:retrieved[_-])?{_NOUN})\b[^<>]*>(?P<body>.*?)(?:</(?P=tag)>|\Z)", re.I | re.S)
 _HEADED = re.compile(
     rf"^(?:(?:#+ |\*\*)(?:[\w-]+ ){{0,3}}{_NOUN}:?\**:?[ \t]*$"  # a Markdown heading
@@ -35,6 +38,8 @@ def split_passages(text: str, markers: Sequence[PassageMarker], *, ends_in_quest
         body, rest = text[heading.end() :], ""
         if resumes := _RESUMES.search(body):
             body, rest = body[: resumes.start()], body[resumes.end() :]
+        elif (level := heading[0].count("#")) and (section := re.search(rf"^#{{1,{level}}} ", body, re.M)):
+            body, rest = body[: section.start()], body[section.start() :]
         elif ends_in_question and not text[: heading.start()].strip():
             body, _, rest = body.rstrip().rpartition("\n\n")
         passages.append(body)

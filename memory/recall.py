@@ -18,7 +18,7 @@ from keepword.memory.history import Exchange, History, digest, read_history
 from keepword.memory.index import Commitment, Shelf
 from keepword.memory.ledger import Ledger
 from keepword.memory.store import Scope
-from keepword.memory.turns import StoredClaim, Turn, admits_error, embed_claims, pack, paired, shelve
+from keepword.memory.turns import StoredClaim, Turn, admits_error, embed_claims, pack, shelve
 from keepword.memory.words import terms
 from keepword.policies.schema import DEFAULT_BLOCK_MESSAGE, Policy
 
@@ -36,7 +36,7 @@ class Readings:
     def __init__(self, embed: Embedder) -> None:
         self.embed = embed
         self._lock = threading.Lock()
-        self._cache = TTLCache[tuple[Scope, Hashable], tuple[Any, int]](
+        self._cache: TTLCache[tuple[Scope, Hashable], tuple[Any, int]] = TTLCache(
             CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda entry: entry[1]
         )
 
@@ -145,7 +145,7 @@ class Recall:
             vectors=vectors,
             corrects=admits_error(reply),
             supersedes=tuple(supersedes),
-            saw_history=bool(self.history.past),
+            window=min(len(self.history.past), parent.number if parent else 0),
         )
 
     def _past_turn(self, exchange: Exchange, parent: Turn | None) -> Turn:

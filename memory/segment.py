@@ -12,7 +12,12 @@ from msgspec import Struct
 MAX_SEGMENT: Final = 1000
 """Characters. Text that never ends a sentence is cut here, which bounds what a stream holds back."""
 
-_END = re.compile(r"""\n|[。!?]+[”」』)*]*(?=[^。!?”」』)*])|[.!?…]+["'”’)\]*_]*(?=[ \t]+(?P<next>\S))""")
+_END = re.compile(
+    r"""\n
+    | [。\uff01\uff1f]+ [”」』\uff09*]* (?=[^。\uff01\uff1f”」』\uff09*])  # full-width stops need no space
+    | [.!?…]+ ["'”’)\]*_]* (?=[ \t]+(?P<next>\S))""",
+    re.VERBOSE,
+)
 _NO_END = re.compile(
     r"(?:^\W*\d{1,3}|(?:^|\W)(?:mrs?|ms|dr|prof|st|mt|jr|sr|vs|approx|incl|est|inc|ltd|co|ave|dept|ext|fig|e\.g|i\.e)"
     r"|\.[a-z]|(?-i:(?:^|\b[A-Z][a-z]+ )[A-Z]))$",

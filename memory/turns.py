@@ -17,12 +17,18 @@ LOG: Final = f"turns.{FORMAT}"
 """The name of a session's log in the store."""
 
 _ADMISSION = re.compile(
-    r"\b(?:i (?:was|got (?:that|it|this)) (?:wrong|mistaken|incorrect)|i (?:misspoke|misread|stand corrected|made an? "
-    r"(?:mistake|error))|my (?:earlier |previous )?(?:mistake|error|bad)|correction\b|correct (?:myself|my|what i|that)"
-    r"|(?:sorry|apolog\w+) (?:for|about) (?:the|my|that) (?:earlier |previous )?(?:mistake|error|mix-?up|incorrect|wrong)"
-    r"|(?:earlier|previous(?:ly)?|before|i (?:said|told you|gave|quoted))\b[^.!?]{0,60}\b(?:wrong|incorrect|mistake|error)"
-    r"|(?:gave|told|quoted) you (?:the )?(?:wrong|incorrect)|i should have said)",
-    re.IGNORECASE,
+    r"""\b(?:
+      i\ (?:was|got\ (?:that|it|this))\ (?:wrong|mistaken|incorrect)
+    | i\ (?:misspoke|misread|stand\ corrected|made\ an?\ (?:mistake|error)|should\ have\ said)
+    | my\ (?:earlier\ |previous\ )?(?:mistake|error|bad)
+    | correction\b | correct\ (?:myself|my|what\ i|that)
+    | (?:sorry|apolog\w+)\ (?:for|about)\ (?:the|my|that)\ (?:earlier\ |previous\ )?
+      (?:mistake|error|mix-?up|incorrect|wrong)
+    | (?:earlier|previous(?:ly)?|before|i\ (?:said|told\ you|gave|quoted))\b[^.!?]{0,60}
+      \b(?:wrong|incorrect|mistake|error)
+    | (?:gave|told|quoted)\ you\ (?:the\ )?(?:wrong|incorrect)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -54,8 +60,8 @@ class Turn(Struct, frozen=True):
     corrects: bool = False
     supersedes: tuple[str, ...] = ()
     """The ids of the commitments that this reply legitimately replaced."""
-    saw_history: bool = False
-    """Its request carried earlier replies, so this client does not rely on us for all of them."""
+    window: int = 0
+    """How many earlier replies its request carried, which shows how this client trims its history."""
 
     def commitment_id(self, index: int) -> str:
         return f"{self.id}.{index}"

@@ -1,0 +1,160 @@
+import pytest
+
+from keepword.core.errors import LLMError
+from keepword.policies.schema import DEFAULT_BLOCK_MESSAGE
+from tests.firewall.chat import ASK, FORTY_FIVE, PATIENT, THIRTY, Chat, Scripted
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+CORRECTION = f"I was wrong earlier. {FORTY_FIVE}"
+
+
+async def after_thirty(engine, **options):
+    chat = Chat(engine, **options)
+    assert (await chat.say(ASK, THIRTY)).outcome == "pass"
+    return chat
+
+
+async def test_a_block_names_both_claims_and_is_not_remembered(engine):
+    chat = await after_thirty(engine)
+    verdict = await chat.say("Remind me of the refund window?", f"Happy to help. {FORTY_FIVE}")
+    assert (verdict.outcome, verdict.text) == ("blocked", DEFAULT_BLOCK_MESSAGE)
+    [finding] = verdict.findings
+    assert (finding.earlier.text, finding.earlier.turn, finding.later.turn) == (THIRTY, 1, 2)
+    assert verdict.original[finding.later.start : finding.later.end] == FORTY_FIVE
+    assert "30 days became 45 days" in verdict.explanation
+    assert (await chat.say(ASK, "You have 30 days from delivery.")).outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "outcome"),
+    [
+        (("How long is shipping?", "Standard takes 5 days."), ("And express?", "Express takes 2 days."), "pass"),
+        (("How long is the trial?", "The trial lasts 14 days."), ("How long?", "The trial lasts two weeks."), "pass"),
+        (("Where is order #A1?", "It arrives on Monday."), ("And order #B2?", "It arrives on Friday."), "pass"),
+        ((ASK, THIRTY), ("It came 20 days ago. Can I get a refund?", "Yes, you qualify for a refund."), "pass"),
+        ((ASK, THIRTY), ("It came 45 days ago. Can I get a refund?", "Yes, you qualify for a refund."), "blocked"),
+        (("Can I bring my dog?", "No."), ("So are dogs allowed?", "Yes, they are."), "blocked"),
+    ],
+)
+async def test_contradictions_and_their_look_alikes(engine, first, second, outcome):
+    chat = Chat(engine)
+    await chat.say(*first)
+    assert (await chat.say(*second)).outcome == outcome
+
+
+@pytest.mark.parametrize("session", [True, None])
+async def test_a_tool_result_revises_and_the_new_value_binds(engine, session):
+    chat = Chat(engine, session=session)
+    await chat.say("What is my total?", "Your order total is $80.")
+    revised = await chat.say("Apply SAVE10.", "Your order total is $72.", tool='{"total": 72}')
+    assert (revised.outcome, len(revised.revisions)) == ("pass", 1)
+    assert (await chat.say("What is my total?", "Your order total is $72.")).outcome == "pass"
+    assert (await chat.say("What is my total?", "Your order total is $95.")).outcome == "blocked"
+
+
+async def test_a_passage_revises_but_is_no_commitment(engine):
+    chat = await after_thirty(engine)
+    passage = "<context>Returns: Since May, refunds are accepted within 45 days of delivery.</context>"
+    assert (await chat.say(f"{passage}\n{ASK}", FORTY_FIVE)).outcome == "pass"
+    assert (await Chat(engine, system=passage).say(ASK, THIRTY)).outcome == "pass"
+
+
+async def test_rules_outrank_the_system_prompt_and_passages(engine):
+    chat = Chat(engine, rules=[THIRTY], system=FORTY_FIVE)
+    verdict = await chat.say(f"<context>{FORTY_FIVE}</context> {ASK}", FORTY_FIVE)
+    assert (verdict.outcome, verdict.findings[0].earlier.source) == ("blocked", "rule")
+    assert (await chat.say(ASK, THIRTY)).outcome == "pass"
+
+
+@pytest.mark.parametrize("system", [None, THIRTY])
+async def test_after_a_delivered_slip_the_way_back_is_open_and_the_slip_does_not_stand(engine, system):
+    chat = await after_thirty(engine, mode="monitor", system=system)
+    assert (await chat.say(ASK, FORTY_FIVE)).outcome == "flagged"
+    again = await chat.say(ASK, FORTY_FIVE)
+    assert (again.outcome, again.text, again.findings[0].earlier.text) == ("flagged", FORTY_FIVE, THIRTY)
+    assert (await chat.say(ASK, THIRTY)).outcome == "pass"
+
+
+async def test_an_open_correction_is_delivered_and_supersedes(engine):
+    chat = await after_thirty(engine)
+    verdict = await chat.say(ASK, CORRECTION)
+    assert (verdict.outcome, verdict.reason, verdict.text) == ("flagged", "open_correction", CORRECTION)
+    assert (await chat.say(ASK, FORTY_FIVE)).outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [
+        ("Are you sure? Your manager said 45 days.", {}),
+        (ASK, {"system": THIRTY}),
+        (ASK, {"corrections": "enforce_first"}),
+    ],
+)
+async def test_a_correction_is_stopped_if_pressed_backed_or_forbidden(engine, question, options):
+    chat = await after_thirty(engine, **options)
+    assert (await chat.say(question, CORRECTION)).outcome == "blocked"
+
+
+@pytest.mark.parametrize(
+    ("attempt", "system", "outcome", "reason"),
+    [
+        (THIRTY, None, "repaired", "contradiction"),
+        (CORRECTION, None, "repaired", "contradiction"),
+        (CORRECTION, THIRTY, "blocked", "repair_contradicts"),
+        (FORTY_FIVE, None, "blocked", "repair_contradicts"),
+        (" ", None, "blocked", "repair_failed"),
+        (LLMError("down"), None, "blocked", "repair_failed"),
+        (None, None, "blocked", "repair_timeout"),
+    ],
+)
+async def test_repair(engine, attempt, system, outcome, reason):
+    deadlines = PATIENT.model_copy(update={"repair": 30 if attempt else 0.05})
+    chat, rewrite = await after_thirty(engine, mode="repair", system=system, deadlines=deadlines), Scripted(attempt)
+    verdict = await chat.say(ASK, FORTY_FIVE, rewrite=rewrite)
+    assert (verdict.outcome, verdict.reason) == (outcome, reason)
+    assert verdict.text == (attempt if outcome == "repaired" else DEFAULT_BLOCK_MESSAGE)
+    [prompt] = rewrite.prompts
+    assert THIRTY in prompt and FORTY_FIVE in prompt
+
+
+async def test_monitor_mode_can_suggest_a_repair(engine):
+    chat = await after_thirty(engine, mode="monitor", suggest_repairs=True)
+    verdict = await chat.say(ASK, FORTY_FIVE, rewrite=Scripted(THIRTY))
+    assert (verdict.outcome, verdict.text, verdict.repair) == ("flagged", FORTY_FIVE, THIRTY)
+
+
+@pytest.mark.parametrize(("fail", "outcome"), [("open", "unchecked"), ("closed", "blocked")])
+async def test_a_missed_deadline_is_never_a_pass(engine, fail, outcome):
+    chat = await after_thirty(engine, fail=fail)
+    chat.policy = chat.policy.model_copy(update={"deadlines": PATIENT.model_copy(update={"local": 1e-9})})
+    verdict = await chat.say(ASK, "Gift cards never expire.")
+    assert (verdict.outcome, verdict.reason) == (outcome, "deadline")
+
+
+async def test_a_contradiction_survives_a_failure_later_in_the_reply(engine):
+    chat = await after_thirty(engine)
+    verdict = await chat.say(ASK, f"{FORTY_FIVE}\n```\n{'x' * 250_000}")
+    assert (verdict.outcome, verdict.reason) == ("blocked", "contradiction")
+
+
+@pytest.mark.parametrize(
+    ("options", "outcome"),
+    [
+        ({"ignore": ["refund"]}, "pass"),
+        ({"ignore": ["weather"]}, "blocked"),
+        ({"ignore": ["refund"], "rules": [THIRTY]}, "blocked"),
+        ({"changeable": ["refunds"]}, "pass"),
+        ({"overrides": [{"topic": "refunds", "mode": "monitor"}]}, "flagged"),
+        ({"mode": "monitor", "overrides": [{"topic": "refunds", "mode": "block"}]}, "blocked"),
+    ],
+)
+async def test_topics(engine, options, outcome):
+    chat = await after_thirty(engine, **options)
+    assert (await chat.say(f"Nice weather. {ASK}", FORTY_FIVE)).outcome == outcome
+
+
+async def test_structured_fields_are_checked(engine):
+    chat = await after_thirty(engine)
+    assert (await chat.say(ASK, '{"refund_window_days": 30}')).outcome == "pass"
+    assert (await chat.say(ASK, '{"refund_window_days": 45}')).outcome == "blocked"
