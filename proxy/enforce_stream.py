@@ -11,7 +11,7 @@ from keepword.proxy.config import MIB
 from keepword.proxy.dialects.base import Choice
 from keepword.proxy.enforce import amend
 from keepword.proxy.exchange import Exchange
-from keepword.proxy.gate import Add, Gate, Lane, is_rejection
+from keepword.proxy.gate import Decide, Gate, Lane, is_rejection
 from keepword.proxy.refusal import Refusal, upstream_broke
 from keepword.proxy.sse import Frame, Framer
 from keepword.proxy.upstream import read_some
@@ -84,32 +84,34 @@ class _GatedStream:
             return gate.final  # only a finished reply can be taken out of the provider's conversation
         return gate.failed or (bool(gate.replaced) and (gate.final or not self._codec.needs_end))
 
-    async def _take(self, frames: list[bytes]) -> None:
-        started = time.perf_counter()
-        gate, due = self._gate, dict[Lane, bool]()  # lanes with a new sentence; True if they have ended too
-        advancing = set()
+    def _feed(self, frames: list[bytes]) -> tuple[set[Lane], set[Lane]]:
+        """Returns the lanes that have a new sentence, and those that have ended."""
+        grown, ended = set(), set()
         for raw in frames:
-            for command in gate.feed(Frame(raw)):
+            for command in self._gate.feed(Frame(raw)):
                 lane = command.lane
-                if not isinstance(command, Add):
-                    due[lane] = True
-                    continue
                 if lane not in self._drafts:
                     self._drafts[lane] = self._exchange.review.draft(structured=self._structured)
-                if self._drafts[lane].add(command.text):
-                    advancing.add(lane)
-                    due[lane] = False
+                if isinstance(command, Decide):
+                    ended.add(lane)
+                elif self._drafts[lane].add(command.text):
+                    grown.add(lane)
+        return grown, ended
+
+    async def _take(self, frames: list[bytes]) -> None:
+        started, gate = time.perf_counter(), self._gate
+        grown, ended = self._feed(frames)
         await self._client.write(gate.release())
-        for lane, ended in due.items():
-            if any(is_rejection(other.verdict) for other in self._drafts if other.choice == lane.choice):
-                continue
-            draft = self._drafts[lane]
-            if lane in advancing:
+        rejected = set()
+        for lane, draft in self._drafts.items():
+            if lane.choice not in rejected and lane in grown:
                 lane.cleared = await draft.advance()
                 await self._client.write(gate.release())
-            if ended or draft.settled:
+            if lane.choice not in rejected and (lane in ended or (lane in grown and draft.settled)):
                 lane.verdict = await draft.finish()
                 await self._client.write(gate.release())
+            if is_rejection(lane.verdict):
+                rejected.add(lane.choice)
         await self._client.write(gate.release_failure())
         if self._client.silence > PING_PATIENCE:
             await self._client.write(gate.release_ping())

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from keepword.core.conversation import LATEST, Conversation, Message
+from keepword.core.conversation import LATEST, Conversation, Message, Role
 from keepword.core.errors import InputError
 from keepword.core.verdict import Reason, Verdict
 from keepword.firewall import Review
@@ -37,27 +37,30 @@ class Exchange:
     def open(self, link: links.Link | None = None) -> None:
         """Read the request, and start its review."""
         dialect, session, borrowed = self.dialect, self.session.id, self.session.borrowed
-        messages: tuple[Message, ...] = ()
-        try:
-            messages = dialect.messages()
-        except InputError:  # it is for the upstream to say whether the request is valid
-            self.readable = False
         after = LATEST if dialect.thread or dialect.previous else None
+        carried: tuple[Message, ...] = ()
         if link and (borrowed or session in (None, link.session)):
-            session, borrowed, after = link.session, False, link.turn
+            session, borrowed, after, carried = link.session, False, link.turn, link.carried
         elif session is None and dialect.stored:
             session = self.client.id  # the first turn of what may become a chain
+        try:
+            messages = (*dialect.instructions(), *carried, *dialect.messages())
+        except InputError:  # it is for the upstream to say whether the request is valid
+            messages, self.readable = (), False
         self.conversation = Conversation(messages, session, self.tenant, borrowed, after)
         own = OwnCalls(self.services.sdks[dialect.llm.sdk], dialect, self.target)
         self.review = self.services.engine.review(self.conversation, self.policy, upstream=own, rewrite=own.rewrite)
 
-    async def find_link(self) -> links.Link | None:
-        if not self.dialect.previous:
-            return None
-        await self.wait_for(self.services.tasks.writer(self._key(links.name(self.dialect.previous))))
-        with suppress(TimeoutError):
-            async with asyncio.timeout(2 * self.policy.deadlines.store):  # two round trips
-                return await links.load(self.services.engine.store, self.tenant, self.dialect.previous)
+    async def find_link(self, reply_id: str = "") -> links.Link | None:
+        """The link that this request continues from. Given its own reply's id, it claims that link too."""
+        earlier = self.dialect.thread or self.dialect.previous
+        writer = self.services.tasks.writer(self._key(links.name(earlier))) if earlier else None
+        self.claim_link(reply_id)
+        if earlier:
+            await self.wait_for(writer)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(2 * self.policy.deadlines.store):  # two round trips
+                    return await links.load(self.services.engine.store, self.tenant, earlier)
         return None
 
     @property
@@ -74,10 +77,10 @@ class Exchange:
         if self.conversation.session:
             self.services.tasks.claim(self._key(self.conversation.session))
 
-    def claim_reply(self, reply_id: str) -> None:
+    def claim_link(self, reply_id: str) -> None:
         """Make a turn that continues from this reply wait for the current task."""
-        if reply_id and self.dialect.stored and reply_id != self.dialect.previous:
-            self.services.tasks.claim(self._key(links.name(reply_id)))
+        if reply_id and self.dialect.stored:
+            self.services.tasks.claim(self._key(links.name(self.dialect.thread or reply_id)))
 
     def _key(self, name: str | None) -> Hashable:
         return (self.tenant, name)
@@ -106,7 +109,7 @@ class Exchange:
 
     def remember_later(self, reply_id: str, delivered: Sequence[Verdict], cut: Sequence[str] = ()) -> None:
         async def remember() -> None:
-            self.claim_reply(reply_id)
+            self.claim_link(reply_id)
             self.claim_session()
             await self.remember(reply_id, delivered, cut)
 
@@ -123,10 +126,16 @@ class Exchange:
             await self.review.remember_cut(text)
 
     async def save_link(self, reply_id: str, verdict: Verdict) -> None:
-        if reply_id and self.dialect.stored and (session := self.conversation.session):
-            detour = self.dialect.detour(verdict.text) if verdict.text != verdict.original else None
-            unmoved = None if verdict.text.strip() else self.conversation.after  # tool calls alone make no turn
-            link = links.Link(session, unmoved or self.review.turn_id(verdict), detour)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(2 * self.policy.deadlines.store):
-                    await links.save(self.services.engine.store, self.tenant, reply_id, link, self.policy.ttl)
+        dialect, conversation = self.dialect, self.conversation
+        if not (reply_id and dialect.stored and conversation.session and self.readable):
+            return
+        turn, carried = conversation.after, conversation.messages[len(dialect.instructions()) :]
+        if verdict.text.strip():  # tool calls alone make no turn in memory
+            turn = LATEST if dialect.thread else self.review.turn_id(verdict)
+            carried = tuple(dict.fromkeys(message for message in carried if message.role is Role.SYSTEM))
+        detour = dialect.detour(verdict.text) if verdict.text != verdict.original else None
+        link = links.Link(conversation.session, turn, carried[-links.MAX_CARRIED :], detour)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2 * self.policy.deadlines.store):
+                store = self.services.engine.store
+                await links.save(store, self.tenant, dialect.thread or reply_id, link, self.policy.ttl)

@@ -1,4 +1,4 @@
-"""The stored map from a provider's reply id to our memory, for callers that send that id in place of the history."""
+"""The stored map to our memory from an id of the provider, which a caller may send in place of the history."""
 
 import hashlib
 from contextlib import suppress
@@ -6,16 +6,21 @@ from typing import Final
 
 import msgspec
 
+from keepword.core.conversation import Message
 from keepword.core.errors import StoreError
 from keepword.memory.store import Scope, Store
 from keepword.proxy.payload import Json
 
 _FORMAT: Final = "link1"
+MAX_CARRIED: Final = 500
+"""Messages. Agents seldom call more tools than this between two texts."""
 
 
 class Link(msgspec.Struct, frozen=True):
     session: str
-    turn: str
+    turn: str | None
+    carried: tuple[Message, ...] = ()
+    """What the provider keeps and memory does not: system messages, and the input of turns that only called tools."""
     detour: Json | None = None
     """Set if the provider stored a text that the client did not get."""
 

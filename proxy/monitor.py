@@ -66,16 +66,16 @@ def _check_later(exchange: Exchange, read: Callable[[], Reply] | None) -> None:
 async def _check(exchange: Exchange, read: Callable[[], Reply]) -> None:
     await asyncio.sleep(HEAD_START)
     reply = read()
-    exchange.claim_reply(reply.id)
-    exchange.open(await exchange.find_link())
+    exchange.open(await exchange.find_link(reply.id))
     earlier = exchange.earlier_turn
     exchange.claim_session()
     await exchange.wait_for(earlier)
-    verdicts = {index: await exchange.check(choice) for index, choice in reply.choices.items()}
+    said = {index: choice for index, choice in reply.choices.items() if reply.whole or choice.text}
+    verdicts = {index: await exchange.check(choice) for index, choice in said.items()}
     if reply.whole:
         await exchange.remember(reply.id, list(verdicts.values()))
         verdicts = verdicts or {0: exchange.review.unchecked("", Reason.UNSUPPORTED)}
     else:
-        await exchange.remember(reply.id, (), [choice.text for choice in reply.choices.values()])
+        await exchange.remember(reply.id, (), [choice.text for choice in said.values()])
     for index, verdict in verdicts.items():
         exchange.record(index, verdict)

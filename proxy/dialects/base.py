@@ -7,7 +7,7 @@ from typing import ClassVar, Final
 
 from msgspec import Struct
 
-from keepword.core.conversation import Message
+from keepword.core.conversation import Message, Role, content_text
 from keepword.core.providers import ProviderLLM
 from keepword.proxy.payload import Json, obj, string
 from keepword.proxy.refusal import Refusal
@@ -94,6 +94,8 @@ class Dialect(ABC):
     llm: ClassVar[type[ProviderLLM]]
     history: ClassVar[str] = "messages"
     """The field that lists the conversation."""
+    system: ClassVar[str | None] = None
+    """The field that holds a system prompt for this request alone."""
 
     def __init__(self, body: Json) -> None:
         self.body = body
@@ -125,9 +127,13 @@ class Dialect(ABC):
     def schema(self) -> Json | None:
         """The JSON Schema of structured output. None for plain text."""
 
+    def instructions(self) -> tuple[Message, ...]:
+        text = content_text(self.body.get(self.system)) if self.system else ""
+        return (Message(Role.SYSTEM, text),) if text else ()
+
     @abstractmethod
     def messages(self) -> tuple[Message, ...]:
-        """Raises `InputError` if they cannot be read."""
+        """What follows the instructions. Raises `InputError` if they cannot be read."""
 
     @abstractmethod
     def choices(self, answer: Json) -> list[Choice]:

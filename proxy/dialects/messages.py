@@ -15,6 +15,7 @@ from keepword.proxy.sse import Frame, encode
 class Messages(Dialect):
     name = "messages"
     llm = AnthropicMessages
+    system = "system"
 
     @property
     def stored(self) -> bool:
@@ -31,9 +32,7 @@ class Messages(Dialect):
     def messages(self) -> tuple[Message, ...]:
         if not isinstance(entries := self.body.get("messages"), list):
             raise InputError("messages must be a list")
-        system = content_text(self.body.get("system"))
-        opening = [Message(Role.SYSTEM, system)] if system else []
-        return (*opening, *(message for entry in entries for message in _read_entry(obj(entry))))
+        return tuple(message for entry in entries for message in _read_entry(obj(entry)))
 
     def choices(self, answer: Json) -> list[Choice]:
         if not isinstance(answer.get("content"), list):

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from keepword.core.conversation import Message, Role, content_text
+from keepword.core.conversation import Message, Role
 from keepword.core.providers import OpenAIResponses
 from keepword.proxy.dialects import response_items as items
 from keepword.proxy.dialects.base import Choice, Codec, Dialect, format_schema
@@ -14,6 +14,7 @@ class Responses(Dialect):
     name = "responses"
     llm = OpenAIResponses
     history = "input"
+    system = "instructions"
 
     @property
     def checkable(self) -> bool:
@@ -21,7 +22,7 @@ class Responses(Dialect):
 
     @property
     def stored(self) -> bool:
-        return self.body.get("store") is not False
+        return self.body.get("store") is not False or bool(self.thread)
 
     @property
     def previous(self) -> str:
@@ -42,9 +43,7 @@ class Responses(Dialect):
         return [{"role": "user", "content": given}] if isinstance(given, str) else objs(given)
 
     def messages(self) -> tuple[Message, ...]:
-        instructions = content_text(self.body.get("instructions"))
-        opening = [Message(Role.SYSTEM, instructions)] if instructions else []
-        return (*opening, *items.read_items(self._input))
+        return tuple(items.read_items(self._input))
 
     def choices(self, answer: Json) -> list[Choice]:
         if not isinstance(answer.get("output"), list):
@@ -78,7 +77,7 @@ class Responses(Dialect):
 
     def detour(self, delivered: str) -> Json | None:
         turn = [*self._input, {"role": "assistant", "content": delivered}]
-        return {"previous_response_id": self.previous, "input": turn}
+        return None if self.thread else {"previous_response_id": self.previous, "input": turn}
 
     def resume(self, detour: Json) -> None:
         self.body = self.body | detour | {"input": [*detour["input"], *self._input]}

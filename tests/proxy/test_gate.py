@@ -147,7 +147,7 @@ def test_spoilt_requests_and_answers_crash_nothing(dialect, data):
         spoil(value, data.draw)
     request = KINDS[dialect](body)
     with suppress(InputError):
-        assert all(isinstance(message.text, str) for message in request.messages())
+        assert all(isinstance(message.text, str) for message in request.instructions() + request.messages())
         assert "Again" in json.dumps(request.repair_request("Again"))
     assert isinstance(request.schema, dict | None)
     if request.choices(answer):

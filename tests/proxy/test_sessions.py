@@ -84,6 +84,23 @@ async def test_the_next_turn_goes_round_a_rejected_response(proxy, upstream, met
     assert upstream.seen[-1].json["previous_response_id"] == third.id
 
 
+@pytest.mark.parametrize("mode", ["monitor", "block"])
+@pytest.mark.parametrize("field", ["previous_response_id", "conversation"])
+async def test_a_chain_keeps_its_system_messages_and_every_tool_result(proxy, upstream, mode, field):
+    proxy.use(mode=mode)
+    upstream.script(say("", tool=True), say("", tool=True), "Done.", "Bye.")
+    results = [{"type": "function_call_output", "call_id": "c", "output": text} for text in ("one", "two")]
+    inputs = [[{"role": "developer", "content": RIGHT}, QUESTION], results[:1], results[1:], [AGAIN]]
+    handle = {field: uuid.uuid4().hex} if field == "conversation" else {}
+    for number, given in enumerate(inputs):
+        got = await ask(proxy.origin, "responses", "create", messages=given, instructions=f"Step {number}.", **handle)
+        handle = handle if field == "conversation" else {field: got.whole.id}
+    proxy.verdicts()
+    third, fourth = ([message.text for message in record.conversation.messages] for record in proxy.records[2:])
+    assert third == ["Step 2.", RIGHT, QUESTION["content"], "one", "two"]
+    assert fourth == ["Step 3.", RIGHT, AGAIN["content"]]
+
+
 async def test_a_rejected_first_response_leaves_the_chain(proxy, upstream):
     upstream.script(WRONG)
     rejected = (await ask(proxy.origin, "responses", "create")).whole
