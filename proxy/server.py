@@ -14,10 +14,14 @@ from yarl import URL
 
 from keepword.core.errors import InputError
 from keepword.firewall import Engine, Settings
+from keepword.policies.watcher import PolicyWatcher
 from keepword.proxy import ops
 from keepword.proxy.config import Config
 from keepword.proxy.events import Observer
 from keepword.proxy.gateway import Gateway
+from keepword.proxy.logs import VerdictLog
+from keepword.proxy.operator.app import Operator
+from keepword.proxy.operator.config import OperatorConfig
 from keepword.proxy.routes import Routes
 from keepword.proxy.services import PolicyFor
 from keepword.proxy.upstream import MAX_HEADER_BYTES
@@ -40,12 +44,21 @@ class Running:
 
 @asynccontextmanager
 async def listen(
-    config: Config, engine: Engine, policy_for: PolicyFor, observers: Sequence[Observer] = ()
+    config: Config,
+    engine: Engine,
+    policy_for: PolicyFor,
+    observers: Sequence[Observer] = (),
+    operator: Operator | None = None,
 ) -> AsyncIterator[Running]:
     """Serve until the block ends; then finish open requests and background work. Port 0 takes any free port."""
     running = Running(Gateway(config, engine, policy_for, observers))
     async with AsyncExitStack() as stack:
-        ops_runner = web.AppRunner(ops.build(lambda: running.ready), access_log=None)
+        ops_app = ops.build(lambda: running.ready)
+        if operator:
+            await stack.enter_async_context(operator.running())
+            running.gateway.observers.append(operator.recorder.observe)
+            ops_app.add_routes(operator.routes(running.gateway.services))
+        ops_runner = web.AppRunner(ops_app, access_log=None)
         stack.push_async_callback(ops_runner.cleanup)
         stack.push_async_callback(running.gateway.aclose)
         server = web.Server(
@@ -76,14 +89,19 @@ async def _bind(runner: web.BaseRunner, host: str, port: int, flag: str) -> str:
     return str(URL.build(scheme="http", host=host, port=runner.addresses[0][1]))
 
 
-async def serve(config: Config, settings: Settings, policy_for: PolicyFor, observers: Sequence[Observer] = ()) -> None:
+async def serve(config: Config, settings: Settings, policies: PolicyWatcher, operating: OperatorConfig) -> None:
     """Serve until SIGINT or SIGTERM."""
     Routes(config)  # a bad URL is reported before the models load
-    async with Engine(settings) as engine, listen(config, engine, policy_for, observers) as running:
+    async with AsyncExitStack() as stack:
+        verdict_log = stack.enter_context(VerdictLog(with_text=operating.log_text).running())
+        engine = await stack.enter_async_context(Engine(settings))
+        operator = Operator(operating, engine, policies)
+        running = await stack.enter_async_context(listen(config, engine, policies.policy_for, [verdict_log], operator))
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        _announce(running, config, settings, policy_for)
+        _announce(running, config, settings, policies.policy_for)
+        operating.announce(running.ops_url)
         await stop.wait()
         log.info("finishing %d open requests", running.gateway.load.requests)
 

@@ -1,5 +1,6 @@
 """`keepword serve`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from keepword.commands import _options as options
 from keepword.policies.schema import Mode
 from keepword.proxy.config import Config
+from keepword.proxy.operator.config import LOCAL_MB, REDIS_MB, OperatorConfig
 
 
 def _option(name: str, panel: str, text: str, **more: Any) -> Any:
@@ -34,6 +36,10 @@ def serve(
         Mode | None,
         _option("mode", "Checking", "What to do about a contradiction.", show_default="the policy's, or monitor"),
     ] = None,
+    policy: Annotated[
+        Path | None,
+        _option("policy", "Checking", "A policy, reloaded when it changes; or a domain pack.", metavar="FILE"),
+    ] = None,
     judge: options.Judge = "upstream",
     judge_url: options.JudgeUrl = None,
     judge_calls_per_minute: options.JudgeCallsPerMinute = options.JUDGE_CALLS_PER_MINUTE,
@@ -47,6 +53,33 @@ def serve(
     port: Annotated[int, _port("port", "The port for client traffic.")] = Config.port,
     ops_host: Annotated[str, _option("ops-host", "Listening", "The address for operators.")] = Config.ops_host,
     ops_port: Annotated[int, _port("ops-port", "The port for operators and probes.")] = Config.ops_port,
+    ops_token: Annotated[
+        str | None,
+        _option("ops-token", "Operators", "For the console and its API.", metavar="TOKEN", show_default="random"),
+    ] = None,
+    verdict_ttl: Annotated[
+        int | None,
+        _option(
+            "verdict-ttl",
+            "Operators",
+            "Seconds that a verdict is kept.",
+            min=1,
+            metavar="N",
+            show_default="the policy's ttl",
+        ),
+    ] = None,
+    verdict_mb: Annotated[
+        int | None,
+        _option(
+            "verdict-mb",
+            "Operators",
+            "MiB of verdicts' text to keep.",
+            min=1,
+            metavar="N",
+            show_default=f"{LOCAL_MB}, or {REDIS_MB} in Redis",
+        ),
+    ] = None,
+    log_text: Annotated[bool, _option("log-text", "Operators", "Also log replies, claims and session ids.")] = False,
     upstream_key: Annotated[
         str | None, _option("upstream-key", "Keys", "Send this key in place of the caller's.", metavar="KEY")
     ] = None,
@@ -94,17 +127,17 @@ def serve(
         max_requests=max_requests,
         ping_seconds=ping_seconds,
     )
-
-    import logging
+    operating = OperatorConfig(
+        chosen_token=ops_token, verdict_ttl=verdict_ttl, verdict_mb=verdict_mb, log_text=log_text
+    )
 
     import uvloop
 
     from keepword.firewall import Settings
-    from keepword.policies.schema import Policy
-    from keepword.proxy import server
+    from keepword.policies.watcher import PolicyWatcher
+    from keepword.proxy import logs, server
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("keepword").setLevel(logging.INFO)
+    logs.configure()
     settings = Settings(
         redis=redis,
         judge=judge,
@@ -116,8 +149,7 @@ def serve(
         models_dir=models_dir,
         threads=threads,
     )
-    policy = Policy(mode=mode) if mode else Policy()
-    uvloop.run(server.serve(config, settings, lambda model, tenant: policy))
+    uvloop.run(server.serve(config, settings, PolicyWatcher(policy, mode), operating))
 
 
 def register(app: typer.Typer) -> None:
