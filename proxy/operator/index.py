@@ -3,7 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Final
 
 from msgspec import Struct
@@ -28,10 +29,10 @@ class Erasure(Struct, frozen=True, array_like=True):
 
 class Index:
     def __init__(self, store: Store) -> None:
-        self._notable = Journal(store, "notable", Summary, MAX_NOTABLE)
-        self._routine = Journal(store, "routine", Summary, MAX_ROUTINE)
-        self._labelled = Journal(store, "labelled", Summary, MAX_LABELLED)
-        self._erasures = Journal(store, "erasures", Erasure, MAX_ERASURES)
+        self._notable = Journal(store, "notable", Summary, MAX_NOTABLE, attrgetter("request_id"))
+        self._routine = Journal(store, "routine", Summary, MAX_ROUTINE, attrgetter("request_id"))
+        self._labelled = Journal(store, "labelled", Summary, MAX_LABELLED, attrgetter("request_id"))
+        self._erasures = Journal(store, "erasures", Erasure, MAX_ERASURES, attrgetter("tenant", "session_digest"))
 
     async def add(self, summaries: Sequence[Summary]) -> None:
         await self._notable.append([each for each in summaries if each.notable], _lifetime(summaries))
@@ -43,17 +44,29 @@ class Index:
     async def hide(self, scope: Scope, until: float, ttl: int) -> None:
         """The note lasts at least as long as what it hides."""
         erasure = Erasure(scope.tenant, session_digest(scope.session), until)
-        await self._erasures.append([erasure], max(ttl, _lifetime(await self.find(lambda _: True))))
+        await self._erasures.append([erasure], max(ttl, _lifetime(await self.recent())))
 
-    async def find(self, wanted: Callable[[Summary], bool]) -> list[Summary]:
-        """Newest first. `wanted` is asked about each version of a summary, so it must not depend on the label."""
-        erasures, *journals = await asyncio.gather(
-            self._erasures.read(), self._notable.read(), self._routine.read(), self._labelled.read()
+    async def recent(self) -> list[Summary]:
+        """Newest first."""
+        return self._alive(each for journal in await self._refresh() for each in journal.entries)
+
+    async def of_request(self, request_id: str) -> list[Summary]:
+        return self._alive(each for journal in await self._refresh() for each in journal.by_key.get(request_id, ()))
+
+    async def _refresh(self) -> Sequence[Journal[Summary]]:
+        journals = (self._notable, self._routine, self._labelled)  # a labelled version replaces the others
+        await asyncio.gather(self._erasures.refresh(), *(journal.refresh() for journal in journals))
+        return journals
+
+    def _alive(self, versions: Iterable[Summary]) -> list[Summary]:
+        now, erasures = time.time(), self._erasures.by_key
+        latest = {each.id: each for each in versions}
+        alive = (
+            each
+            for each in latest.values()
+            if each.expires > now
+            and not any(note.time >= each.time for note in erasures.get((each.tenant, each.session_digest), ()))
         )
-        erased = {(each.tenant, each.session_digest): each.time for each in erasures}
-        now = time.time()
-        latest = {each.id: each for journal in journals for each in journal if wanted(each)}
-        alive = [s for s in latest.values() if s.expires > now and s.time > erased.get((s.tenant, s.session_digest), 0)]
         return sorted(alive, key=position, reverse=True)
 
 

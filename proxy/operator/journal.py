@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
 from msgspec import msgpack
@@ -14,14 +14,17 @@ T = TypeVar("T")
 
 
 class Journal(Generic[T]):
-    """Keeps the newest `cap` entries. Reading fetches only those that are new to this process."""
+    """Keeps the newest `cap` entries. `refresh` fetches only those that are new to this process."""
 
-    def __init__(self, store: Store, name: str, kind: type[T], cap: int) -> None:
+    def __init__(self, store: Store, name: str, kind: type[T], cap: int, key: Callable[[T], Hashable]) -> None:
+        self.entries = deque[T]()
+        """Oldest first."""
+        self.by_key: dict[Hashable, list[T]] = {}
         self._store = store
         self._place = (Scope(OWNER, name), f"{name}.{FORMAT}")
         self._cap = cap
+        self._key = key
         self._decode = msgpack.Decoder(kind).decode
-        self._entries = deque[T](maxlen=cap)
         self._cursor: str | None = None
         self._reading = asyncio.Lock()
 
@@ -29,12 +32,17 @@ class Journal(Generic[T]):
         if entries:
             await self._store.append(*self._place, [msgpack.encode(e) for e in entries], ttl=ttl, cap=self._cap)
 
-    async def read(self) -> Sequence[T]:
-        """Oldest first."""
+    async def refresh(self) -> "Journal[T]":
         async with self._reading:
             page = await self._store.read(*self._place, self._cursor)
-            if page.whole:
-                self._entries.clear()
-            self._entries.extend(map(self._decode, page.entries))
             self._cursor = page.cursor
-            return list(self._entries)
+            if page.whole:
+                self.entries, self.by_key = deque(), {}
+            for entry in map(self._decode, page.entries):
+                self.entries.append(entry)
+                self.by_key.setdefault(self._key(entry), []).append(entry)
+            while len(self.entries) > self._cap:
+                key = self._key(self.entries.popleft())
+                if rest := self.by_key.pop(key)[1:]:
+                    self.by_key[key] = rest
+        return self

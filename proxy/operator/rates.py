@@ -40,7 +40,7 @@ class Rates:
     def _journal(self, hour: int) -> Journal[Tally]:
         if hour not in self._hours:
             self._hours = {kept: log for kept, log in self._hours.items() if kept >= time.time() // 3600 - HOURS}
-            self._hours[hour] = Journal(self._store, f"rates-{hour}", Tally, MAX_TALLIES)
+            self._hours[hour] = Journal(self._store, f"rates-{hour}", Tally, MAX_TALLIES, lambda each: each.minute)
         return self._hours[hour]
 
     async def save(self) -> None:
@@ -60,8 +60,8 @@ class Rates:
         last = now // step
         buckets = {number: Counter[Outcome]() for number in range(last - max(1, minutes // step) + 1, last + 1)}
         hours = range(min(buckets) * step // 60, now // 60 + 1)
-        for tallies in await asyncio.gather(*(self._journal(hour).read() for hour in hours)):
-            for tally in tallies:
+        for journal in await asyncio.gather(*(self._journal(hour).refresh() for hour in hours)):
+            for tally in journal.entries:
                 if tally.minute // step in buckets:
                     buckets[tally.minute // step].update(tally.counts)
         return [Bucket(n * step * 60, {each: counts[each] for each in Outcome}) for n, counts in buckets.items()]

@@ -75,7 +75,7 @@ class Sessions:
         if tenant := query.tenant or self._tenant:
             return Scope(tenant, session)
         await self._recorder.flush()
-        recent, digest = await self._recorder.index.find(lambda _: True), session_digest(session)
+        recent, digest = await self._recorder.index.recent(), session_digest(session)
         owners = {each.tenant for each in recent if each.session_digest == digest}
         for tenant in list(dict.fromkeys(each.tenant for each in recent))[:MAX_TENANTS_TRIED]:
             if tenant not in owners and (await self._store.read(Scope(tenant, session), LOG)).entries:

@@ -39,6 +39,23 @@ class Filter(Struct, frozen=True, forbid_unknown_fields=True):
     before: Annotated[str | None, Meta(description="The `next` of the previous page.")] = None
     limit: Annotated[int, Meta(ge=1, le=200)] = 50
 
+    def select(self, summaries: Sequence[Summary]) -> list[Summary]:
+        """Applies all but `q` and `limit`, which need the text."""
+        digest = None if self.session is None else session_digest(self.session)
+        last = _read_cursor(self.before) if self.before else None
+        return [
+            each
+            for each in summaries
+            if (not self.outcome or each.outcome in self.outcome)
+            and (not self.reason or each.reason in self.reason)
+            and self.model in (None, each.model)
+            and self.tenant in (None, each.tenant)
+            and digest in (None, each.session_digest)
+            and self.labelled in (None, bool(each.label))
+            and each.time >= self.since
+            and (not last or position(each) < last)
+        ]
+
 
 class Row(Summary, frozen=True, kw_only=True):
     """A verdict in a list. Its last three fields are null if its text is not kept."""
@@ -86,20 +103,8 @@ class Verdicts:
 
     async def list_verdicts(self, query: Filter) -> Feed:
         """Recent verdicts, newest first."""
-        digest = None if query.session is None else session_digest(query.session)
         await self._recorder.flush()
-        found = await self._recorder.index.find(
-            lambda each: (
-                each.time >= query.since
-                and (not query.outcome or each.outcome in query.outcome)
-                and (not query.reason or each.reason in query.reason)
-                and query.model in (None, each.model)
-                and query.tenant in (None, each.tenant)
-                and digest in (None, each.session_digest)
-            )
-        )
-        last = _read_cursor(query.before) if query.before else None
-        found = [s for s in found if query.labelled in (None, bool(s.label)) and (not last or position(s) < last)]
+        found = query.select(await self._recorder.index.recent())
         rows: list[Row] = []
         read = 0
         while read < min(len(found), MAX_SEARCHED) and len(rows) < query.limit:
@@ -130,7 +135,7 @@ class Verdicts:
 
     async def export_labels(self) -> list[Case]:
         """The labelled verdicts, as the JSON Lines that `keepword eval` reads."""
-        labelled = [each for each in await self._recorder.index.find(lambda _: True) if each.label]
+        labelled = [each for each in await self._recorder.index.recent() if each.label]
         return [as_case(each, text) for each in reversed(labelled) if (text := await self._recorder.texts.get(each))]
 
     async def get_rates(self, query: Window) -> Series:
@@ -141,7 +146,7 @@ class Verdicts:
         request_id, deadline = wanted.partition(".")[0], time.monotonic() + patience
         while True:
             await self._recorder.flush()
-            parts = await self._recorder.index.find(lambda each: each.request_id == request_id)
+            parts = await self._recorder.index.of_request(request_id)
             if matches := [each for each in reversed(parts) if wanted in (each.id, each.request_id)]:
                 gravest = min(matches, key=lambda each: _GRAVEST_FIRST.index(each.outcome))
                 return gravest, [each.id for each in reversed(parts) if each is not gravest]

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.proxy.chats import NOTICE, QUESTION, RIGHT, WRONG, http, post
+from tests.proxy.chats import NOTICE, QUESTION, WRONG, http, post
 from tests.proxy.rig import GENEROUS, serve, wait_until
 
 
@@ -24,9 +24,9 @@ def content(response):
 
 
 def test_serve_blocks_a_first_reply_that_breaks_a_rule_and_logs_no_text(upstream, tmp_path):
-    policy = write(tmp_path / "policy.yaml", rules=[RIGHT])
+    policy = write(tmp_path / "policy.yaml", rules=["Refunds are accepted within 30 days of delivery."])
     flags = (f"--upstream={upstream.url}", "--judge=local", f"--policy={policy}", "--mode=block")
-    upstream.script(WRONG)
+    upstream.script("Refunds are accepted within 45 days of delivery.")
     with (tmp_path / "out").open("w") as out, (tmp_path / "err").open("w") as err:  # noqa: SIM117
         with serve(*flags, stdout=out, stderr=err) as served:
             assert content(post(served, messages=[QUESTION], headers={"x-keepword-mode": "monitor"})) == NOTICE

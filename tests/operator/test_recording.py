@@ -7,12 +7,14 @@ import pytest
 from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.errors import StoreError
 from keepword.core.verdict import Finding, Outcome, Quote, Source, Verdict
+from keepword.memory.local_store import LocalStore
 from keepword.policies import Mode
 from keepword.proxy.events import Record
 from keepword.proxy.logs import VerdictLog
 from keepword.proxy.operator import recorder
 from keepword.proxy.operator.config import OperatorConfig
 from keepword.proxy.operator.excerpt import FOR_FINDING, FOR_ROUTINE, excerpt
+from keepword.proxy.operator.journal import Journal
 from tests.proxy.chats import AGAIN, QUESTION, RIGHT, WRONG
 
 FILLER = "Nothing to see here. " * 50_000
@@ -102,3 +104,12 @@ def test_a_log_that_nobody_reads_stalls_nothing():
         with os.fdopen(reader) as pipe:
             assert json.loads(pipe.readline())["request_id"] == "kw_0"
     os.close(writer)
+
+
+async def test_a_journal_follows_its_log_and_keeps_to_its_cap():
+    store = LocalStore()
+    writer, reader = (Journal(store, "numbers", int, 3, lambda number: number % 2) for _ in range(2))
+    for numbers in ([1, 2], [3, 4], [5]):
+        await writer.append(numbers, ttl=600)
+        await reader.refresh()
+    assert (list(reader.entries), reader.by_key) == ([3, 4, 5], {0: [4], 1: [3, 5]})
