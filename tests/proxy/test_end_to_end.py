@@ -84,6 +84,11 @@ def test_earlier_sentences_arrive_while_the_upstream_writes(proxy, upstream):
     assert text == f"{GREETING} {NOTICE}"
 
 
+def test_a_rule_binds_the_first_reply(proxy, upstream):
+    proxy.use(rules=[RIGHT])
+    assert Chat(proxy.origin, upstream).turn(QUESTION["content"], WRONG) == "blocked"
+
+
 def test_a_regenerated_reply_is_not_held_to_the_one_it_replaces(proxy, upstream):
     chat = Chat(proxy.origin, upstream)
     chat.turn("Hello.", "Hello, how can I help?")

@@ -193,7 +193,8 @@ def test_a_sentence_with_its_trailing_space_does_not_wait_for_the_next_to_end(pr
 def test_a_rejected_stream_is_not_read_to_its_end(proxy, upstream):
     proxy.use(rules=[RIGHT])  # an unbacked claim could still be saved by an admission later in the reply
     upstream.script(pause_after(Chat.stream(f"{WRONG} Goodbye now."), b"Goodbye", Pause()))
-    assert post(proxy, messages=[QUESTION], stream=True).content.endswith(Chat.DONE)
+    question = {"role": "user", "content": "Are refunds accepted?"}
+    assert post(proxy, messages=[question], stream=True).content.endswith(Chat.DONE)
     assert upstream.seen[0].hung_up.wait(PATIENCE)
 
 
