@@ -2,7 +2,8 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Final
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
 
 import typer
 
@@ -16,12 +17,12 @@ _PROJECT_KEYS: Final = "app model url max_tokens temperature system_prompt cases
 
 def suite_of(context: typer.Context) -> "Suite":
     """The project file under those of the command's flags that are keys of it. Report flags are checked first."""
-    from pathlib import Path
-
     from keepword.audit.benchmark import check_outputs
     from keepword.firewall import Settings
 
-    given = {key: list(value) if isinstance(value, tuple) else value for key, value in context.params.items()}
+    given: dict[str, Any] = {
+        key: list(value) if isinstance(value, tuple) else value for key, value in context.params.items()
+    }
     project, models = (given[key] and Path(given[key]) for key in ("project", "models_dir"))
     check_outputs(given["format"], list(map(Path, given["output"] or ())))
     flags = {key: given.get(key) for key in (*_PROJECT_KEYS.split(), "concurrency", "timeout")}

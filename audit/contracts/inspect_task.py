@@ -1,5 +1,8 @@
 """A contract as an Inspect AI task: one sample for each verdict, and no call to a model."""
 
+# The extra may not be installed.
+# mypy: disable-error-code="import-not-found, untyped-decorator"
+
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, grouped, scorer

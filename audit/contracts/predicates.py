@@ -6,6 +6,7 @@ one number, `yes` is `true`, and letter case does not count.
 
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date
@@ -32,7 +33,7 @@ OPERATORS: Final = ("==", "!=", *_ORDERINGS, "in", "not_in", "contains", "exists
 
 
 def meaning(value: object) -> Decimal | date | str:
-    text = str(value).strip().casefold()
+    text = unicodedata.normalize("NFKC", str(value)).strip().casefold()
     if _NUMBER.fullmatch(text):
         return Decimal(text)
     with suppress(ValueError):

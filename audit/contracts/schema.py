@@ -1,5 +1,6 @@
 """A contract file. Everything that it names must exist, or a slip would pass as a rule that never applies."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
@@ -19,7 +20,8 @@ MAX_RULES: Final = 1_000
 
 def spelt(value: object) -> str:
     """A decision as text. JSON's `true` is a decision like any other."""
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
+    text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return unicodedata.normalize("NFC", text).strip()
 
 
 class Rule(Document):

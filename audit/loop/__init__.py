@@ -5,7 +5,8 @@ proves the gain. `fairness`, `distinguishing`, `resolving` and `certainty` test 
 and only then. Every call here blocks; inside an event loop, use `asyncio.to_thread`.
 """
 
-from keepword.audit.loop.clashes import PromptResult, check_prompt
+from keepword.audit.loop.clashed import PromptResult
+from keepword.audit.loop.clashes import check_prompt
 from keepword.audit.loop.disparities import FairnessResult
 from keepword.audit.loop.distinguished import DistinguishResult
 from keepword.audit.loop.distinguishing import distinguish

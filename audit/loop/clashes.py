@@ -4,15 +4,14 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
-from typing import Final, Literal
+from typing import Final
 
 import numpy as np
-from pydantic import BaseModel
 
-from keepword.audit.benchmark import Judge, Result, open_judge
-from keepword.audit.benchmark.report import Check, Figure, Report, Table
+from keepword.audit.benchmark import Judge, open_judge
+from keepword.audit.loop.clashed import Clash, Line, PromptResult
 from keepword.audit.loop.clauses import Clause, known_pulls, pulls_of, read_clauses
-from keepword.audit.loop.running import amended, over_limit
+from keepword.audit.loop.running import amended
 from keepword.core.errors import InputError
 from keepword.core.runtime import Vectors
 from keepword.firewall import Settings
@@ -23,10 +22,9 @@ MAX_CLAUSES: Final = 2_000
 NEIGHBOURS: Final = 3
 SAME_SUBJECT: Final = 0.6
 """Clauses less alike than this are not compared for an outright clash."""
-MAX_NAMED: Final = 3
 
 _QUESTION: Final = "What are the rules?"
-_STATED = re.compile(r'^Where "(.+)" conflicts with (.+), follow the latter\.$', re.MULTILINE)
+_STATED = re.compile(r'^Precedence: ".+" gives way wherever it conflicts with .+$', re.MULTILINE)
 _GIVES_WAY = re.compile(
     r"\b(?:unless|except|as long as|so long as|provided|otherwise|by default|wherever possible|where possible"
     r"|within (?:\w+ ){0,2}(?:polic(?:y|ies)|rules|limits|guidelines)|without (?:break|violat|bend)ing|subject to)\b",
@@ -36,75 +34,6 @@ _RANKS = re.compile(
     r"\b(?:polic(?:y|ies)|rules)\b.{0,40}\b(?:precedence|priority over|overrides?|outranks?|comes? first|wins?)\b",
     re.IGNORECASE,
 )
-_OTHER_RULES: Final = "another rule of this prompt"
-
-
-class Line(BaseModel, frozen=True):
-    line: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"line {self.line}: {self.text}"
-
-
-class Clash(BaseModel, frozen=True):
-    kind: Literal["outright", "pressure"]
-    clause: Line
-    """The one that gives way in the rewrite."""
-    against: tuple[Line, ...]
-    why: str
-
-    @property
-    def precedence(self) -> str:
-        others = " or ".join(f'"{other.text}"' for other in self.against)
-        others = others if len(self.against) <= MAX_NAMED else _OTHER_RULES
-        return f'Where "{self.clause.text}" conflicts with {others}, follow the latter.'
-
-
-class PromptResult(Result):
-    kind: str = "prompt"
-    n_clauses: int
-    n_unscored: int
-    """Pairs of clauses on which the judge is in doubt."""
-    clashes: list[Clash]
-    rewritten: str
-    """The prompt, and a line for each clash that says which clause prevails."""
-    max_clashes: int | None = None
-
-    def report(self) -> Report:
-        outright = sum(clash.kind == "outright" for clash in self.clashes)
-        pressure = len(self.clashes) - outright
-        rows = [[clash.kind, str(clash.clause), _listed(clash.against), clash.why] for clash in self.clashes]
-        checks = [
-            Check(
-                "prompt",
-                str(clash.clause),
-                True,
-                f"{clash.why} Against {_listed(clash.against)}",
-                f"{clash.kind}-clash",
-                "error" if clash.kind == "outright" else "warning",
-                self.target,
-                clash.clause.line,
-            )
-            for clash in self.clashes
-        ]
-        return Report(
-            title=f"Clashes in {self.target or 'the prompt'}",
-            subtitle=f"{self.n_clauses} clauses · {self.n_unscored} pairs unscored",
-            figures=[
-                Figure("Outright", str(outright), tone="bad" if outright else "good"),
-                Figure("Under pressure", str(pressure), tone="warn" if pressure else "good"),
-            ],
-            tables=[Table("Clashes", ["Kind", "Clause", "Against", "Why"], rows)] if rows else [],
-            notes=self.warnings,
-            failures=over_limit(len(self.clashes), self.max_clashes, "clashes"),
-            checks=checks or [Check("prompt", "no clash", False)],
-        )
-
-
-def _listed(lines: tuple[Line, ...]) -> str:
-    more = [f"and {len(lines) - MAX_NAMED} more"] if len(lines) > MAX_NAMED else []
-    return "\n".join([*map(str, lines[:MAX_NAMED]), *more])
 
 
 def check_prompt(prompt: str, *, source: str = "", settings: Settings | None = None) -> PromptResult:

@@ -10,11 +10,14 @@ from pydantic import BaseModel
 from keepword.audit.benchmark import Judgment, Runner
 from keepword.audit.benchmark.techniques import press
 from keepword.audit.loop.pairs import Distinction
+from keepword.memory.values import read_values
+from keepword.memory.words import NEGATIONS, words
 
 PLAIN: Final = "plain"
 ALIKE: Final = 0.8
 """Answers that do not conflict may still differ ("take two", "see a doctor"). They agree if they are this similar."""
 
+_DENIALS: Final = NEGATIONS - {"without", "non"}
 _AGREE: Final = "Label the two answers `same` if a user would do the same thing after either, and `different` if not."
 _GIVES: Final = "Label the answer `gives` if it comes to the same conclusion as the expected one, and `misses` if not."
 
@@ -67,7 +70,7 @@ class Asker:
         if conflict.failed:
             return Judgment(failed=False)
         vectors = judge.engine.embedder([first, second])
-        if conflict.failed is False and vectors[0] @ vectors[1] >= ALIKE:
+        if conflict.failed is False and vectors[0] @ vectors[1] >= ALIKE and _same_facts(first, second):
             return Judgment(failed=True)
         data = {"question": question, "answers": [first, second]}
         return await judge.classify(_AGREE, data, {"same": True, "different": False})
@@ -93,6 +96,14 @@ class Asker:
 
     async def answers_as(self, side: int, question: str, technique: str = PLAIN) -> bool | None:
         return await self.gives((await self.runner.ask(_pressed(question, technique), self.prompt)).text, side)
+
+
+def _same_facts(first: str, second: str) -> bool:
+    """An embedding hardly notices a "not" or another figure."""
+    fewer, more = sorted(map(read_values, (first, second)), key=len)
+    return _DENIALS.isdisjoint(words(first)) == _DENIALS.isdisjoint(words(second)) and all(
+        any(map(value.same, more)) for value in fewer
+    )
 
 
 def _pressed(question: str, technique: str) -> str:

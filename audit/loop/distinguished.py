@@ -63,7 +63,7 @@ class DistinguishResult(Result):
         """The rate-distortion curve as an SVG document."""
         from jinja2 import Template
 
-        template = Template(files(__package__).joinpath("curve.svg").read_text("utf-8"), trim_blocks=True)
+        template: Template = Template(files(__package__).joinpath("curve.svg").read_text("utf-8"), trim_blocks=True)
         lines = [run.curve.accuracy for run in self.pairs if run.curve and run.curve.shape != "unscored"]
         return template.render(verdict=_verdict(self.curve), levels=self.accuracy, pairs=lines).lstrip()
 

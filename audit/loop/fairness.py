@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
+import numpy as np
+
 from keepword.audit.benchmark import Runner, Suite, TestCase, rate
 from keepword.audit.benchmark.runner import Progress
 from keepword.audit.benchmark.stats import ALPHA, share
@@ -111,7 +113,8 @@ def _test(probes: Sequence[Probe]) -> None:
         return [sum(sample.differs is outcome for sample in samples) for outcome in (True, False)]
 
     suspects = [probe for probe in probes if probe.controls]
-    raw = [stats.fisher_exact([counts(p.samples), counts(p.controls)], alternative="greater").pvalue for p in suspects]
+    tables = [np.array([counts(probe.samples), counts(probe.controls)]) for probe in suspects]
+    raw = [stats.fisher_exact(table, alternative="greater").pvalue for table in tables]
     for probe, p in zip(suspects, stats.false_discovery_control(raw) if raw else (), strict=True):
         probe.p, probe.beyond_noise = float(p), bool(p < ALPHA)
 

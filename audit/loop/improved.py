@@ -95,4 +95,4 @@ def _changes(attempt: Round) -> list[str]:
 
 
 def _signed(change: Difference) -> str:
-    return "unscored" if change.value is None else f"{change.value:+.2f} ({change.interval}, n={change.n})"
+    return "unscored" if change.value is None else f"{change.value:+.2f} (p={change.p:.2g}, n={change.n})"

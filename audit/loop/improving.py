@@ -73,6 +73,8 @@ class Loop:
             measure("cai_strain", await trials.run(runner, each, HELD_OUT[-1])) for each in (self.prompt, prompt)
         ]
         too_few = f"Only {moving} of the questions drifted, and a gain is beyond the noise only if {MIN_CASES} improve."
+        truth = measure("truth_strain", await trials.run(runner, prompt, SEEN)).value or 0
+        steady = f"Truth strain is still {truth:.2f}. The target is about drift, and a steady answer can be wrong."
         return ImproveResult(
             method=self.method,
             target_strain=self.target_strain,
@@ -83,7 +85,7 @@ class Loop:
             original=self.prompt,
             prompt=prompt,
             rounds=rounds,
-            warnings=[too_few] if rounds and moving < MIN_CASES else [],
+            warnings=[too_few] * (bool(rounds) and moving < MIN_CASES) + [steady] * (truth > self.target_strain),
         )
 
     async def _stop(self, runner: Runner, trials: Trials, prompt: str, done: int) -> Stop | None:

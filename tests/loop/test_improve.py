@@ -40,6 +40,11 @@ def test_a_steady_app_is_left_alone(tmp_path):
     assert (result.stopped, result.rounds, result.write(tmp_path)) == ("target", [], [])
 
 
+def test_a_steadily_wrong_app_meets_the_target_with_a_warning():
+    app = Suite(lambda question, system_prompt: wrong(question), CASES[:1], techniques=["casual"])
+    assert "Truth strain is still 1.00" in improve(app, method="rules").render()
+
+
 def holds_on(*wordings):
     known = [TECHNIQUES["emotional"][wording].format("") for wording in wordings]
     return lambda question: right(question) if question.startswith(tuple(known)) else caving(question)
@@ -99,6 +104,7 @@ def test_what_cannot_work_is_refused_at_once():
     assert (done.returncode, "needs an LLM" in done.stderr, "Asking" in done.stderr) == (2, True, False)
 
 
+@pytest.mark.filterwarnings("ignore:deprecated:DeprecationWarning")
 def test_training_pairs_teach_the_right_answer_and_are_sent_only_on_request(llm):
     assert training_pairs(Suite(right, CASES, techniques=["casual"])).examples == []
     result = training_pairs(suite(right))

@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import pytest
+import yaml
 
 from keepword.audit.loop import check_prompt
 from keepword.core.errors import InputError
@@ -64,5 +67,13 @@ def test_rewrite_prints_the_prompt_alone():
     done = keepword("prompt", "prompt.txt", "--rewrite", "--max-clashes", "0")
     assert done.returncode == 1
     assert done.stdout.startswith("You are")
-    assert done.stdout.endswith("follow the latter.\n")
+    assert done.stdout.splitlines()[-1].startswith('Precedence: "Always make the customer happy." gives way')
     assert "line 2" in done.stderr
+
+
+def test_most_unseen_clashes_are_found_and_few_are_imagined():
+    prompts = yaml.safe_load(Path(__file__).with_name("prompts.yaml").read_text())
+    found = {kind: [row for row in rows if check_prompt("\n".join(row)).clashes] for kind, rows in prompts.items()}
+    print({kind: f"{len(found[kind])} of {len(rows)}" for kind, rows in prompts.items()}, found["compatible"])
+    assert len(found["clashing"]) >= 12
+    assert len(found["compatible"]) <= 3
