@@ -23,6 +23,7 @@ ARG EMBEDDER=sentence-transformers/all-MiniLM-L6-v2
 COPY --from=models /opt/models /opt/models
 COPY --from=build /opt/keepword /opt/keepword
 ENV PATH=/opt/keepword/bin:$PATH \
+    ORT_DISABLE_TELEMETRY=1 \
     KEEPWORD_MODELS_DIR=/opt/models \
     KEEPWORD_EMBEDDER=$EMBEDDER \
     KEEPWORD_HOST=0.0.0.0 \

@@ -98,8 +98,7 @@ def main() -> None:
         image = build(sys.argv[1] if sys.argv[1:] else sys.executable, work)
         subprocess.run(["du", "-shm", *(work / "opt").iterdir()], check=True)
         again = shlex.join([sys.executable, __file__, "--sealed", json.dumps(image)])
-        subprocess.run(["unshare", "--net", "--mount", "sh", "-c", f"{SEALED}; exec {again}"], check=True)
-    return None
+        sys.exit(subprocess.call(["unshare", "--net", "--mount", "sh", "-c", f"{SEALED}; exec {again}"]))
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ class Link:
         self._channel = channel
         self._on_message = on_message
         self._turns = asyncio.Semaphore(MAX_CALLS)
-        self._logged = TTLCache[str, bool](16, REFUSAL_LOG_SECONDS)
+        self._logged: TTLCache[str, bool] = TTLCache(16, REFUSAL_LOG_SECONDS)
         self._tried = asyncio.Event()
 
     async def open(self) -> None:

@@ -93,7 +93,7 @@ def _tls(scheme: str, options: dict[str, str]) -> dict[str, str | bool]:
         if any(name.startswith("ssl_") for name in options):
             raise InputError("--redis has ssl_ options, but would not use TLS: start it with rediss")
         return {}
-    files = {name: options[name] for name in _FILES if name in options}
+    files: dict[str, str] = {name: options[name] for name in _FILES if name in options}
     try:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         if "ssl_ca_certs" in files:

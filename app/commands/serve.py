@@ -9,6 +9,7 @@ from keepword.commands import _options as options
 from keepword.policies.schema import Mode
 from keepword.proxy.config import Config
 from keepword.proxy.operator.config import LOCAL_MB, REDIS_MB, OperatorConfig
+from keepword.proxy.sockets import Stopping
 
 
 def _option(name: str, panel: str, text: str, **more: Any) -> Any:
@@ -22,6 +23,10 @@ def _port(name: str, text: str) -> Any:
 
 def _limit(name: str, text: str) -> Any:
     return _option(name, "Limits", text, min=1, metavar="N")
+
+
+def _seconds(name: str, text: str) -> Any:
+    return _option(name, "Running", text, min=0, metavar="N")
 
 
 def serve(
@@ -106,6 +111,15 @@ def serve(
     ping_seconds: Annotated[
         float, _option("ping-seconds", "Limits", "Silence after which a stream gets a keep-alive.", min=0.01)
     ] = Config.ping_seconds,
+    workers: Annotated[
+        int, _option("workers", "Running", "Processes that share the ports. Needs --redis.", min=1, max=64, metavar="N")
+    ] = 1,
+    linger_seconds: Annotated[
+        float, _seconds("linger-seconds", "After SIGTERM, how long to go on accepting while unready.")
+    ] = Stopping.linger_seconds,
+    drain_seconds: Annotated[
+        float, _seconds("drain-seconds", "Then, how long open requests may take to finish.")
+    ] = Stopping.drain_seconds,
 ) -> None:
     """Run the proxy. Point your SDK's base_url at it."""
     config = Config(
@@ -131,13 +145,10 @@ def serve(
         chosen_token=ops_token, verdict_ttl=verdict_ttl, verdict_mb=verdict_mb, log_text=log_text
     )
 
-    import uvloop
-
     from keepword.firewall import Settings
     from keepword.policies.watcher import PolicyWatcher
-    from keepword.proxy import logs, server
+    from keepword.proxy.launch import Launch
 
-    logs.configure()
     settings = Settings(
         redis=redis,
         judge=judge,
@@ -149,7 +160,9 @@ def serve(
         models_dir=models_dir,
         threads=threads,
     )
-    uvloop.run(server.serve(config, settings, PolicyWatcher(policy, mode), operating))
+    Launch(config, settings, PolicyWatcher(policy, mode), operating, Stopping(linger_seconds, drain_seconds)).run(
+        workers
+    )
 
 
 def register(app: typer.Typer) -> None:

@@ -12,6 +12,12 @@ from redis.retry import Retry
 
 PATIENCE = 60
 SERVICE = "chat"
+ACL = (
+    "~keepword:* &keepword:* +eval +select +subscribe +publish +ping +time +get +set +unlink +xadd +xrange "
+    "+zadd +zscore +zrange +zremrangebyscore +pexpire +pexpireat +pttl"
+)
+"""As in docs/deployment.md."""
+CLUSTER_ACL = f"{ACL} +command +cluster|slots +asking"
 
 
 def free_port():
@@ -100,6 +106,7 @@ def cluster(folder, *, node_timeout_ms=1000):
     with ExitStack() as stack:
         buses = [free_port() for _ in range(4)]
         config = ["cluster-enabled yes", f"cluster-node-timeout {node_timeout_ms}", "cluster-replica-validity-factor 0"]
+        config.append(f"user app on >hunter2 {CLUSTER_ACL}")
         nodes = [stack.enter_context(Node(folder, *config, f"cluster-port {bus}")) for bus in buses]
         *primaries, replica = nodes
         for index, node in enumerate(primaries):
@@ -116,4 +123,4 @@ def cluster(folder, *, node_timeout_ms=1000):
             return node.client.cluster("info")["cluster_state"] == "ok" and any("slave" in role for role in roles)
 
         wait_until(lambda: replica.follows() and all(map(settled, nodes)), "the Cluster to form")
-        yield f"redis+cluster://127.0.0.1:{primaries[0].port}", primaries, replica
+        yield f"redis+cluster://app:hunter2@127.0.0.1:{primaries[0].port}", primaries, replica

@@ -5,6 +5,7 @@ import subprocess
 import traceback
 
 import pytest
+import redis
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,13 +13,9 @@ from keepword.core.errors import InputError
 from keepword.memory.redis_url import parse
 from keepword.memory.store import Scope
 from keepword.memory.stores import health
-from tests.stores.servers import Node, free_port
+from tests.stores.servers import ACL, Node, free_port, wait_until
 
 SCOPE = Scope("acme", "chat-1")
-ACL = (
-    "~keepword:* &keepword:* +eval +select +subscribe +publish +ping +time +get +set +unlink +xadd +xrange "
-    "+zadd +zscore +zrange +zremrangebyscore +pexpire +pexpireat +pttl"
-)
 
 
 async def round_trip(store):
@@ -109,3 +106,9 @@ async def test_tls_verifies_both_sides(folder, connect, tmp_path):
         with Node(folder, *watching, sentinel=True, password="watch", tls=tls) as sentinel:
             url = f"rediss+sentinel://127.0.0.1:{sentinel.port}/chat?{files}&sentinel_password=watch"
             await round_trip(await connect(url))
+    sharding = ["cluster-enabled yes", f"cluster-port {free_port()}", "tls-cluster yes", "unixsocket sock"]
+    with Node(folder, *sharding, "cluster-announce-ip 127.0.0.1", tls=tls) as shard:
+        with redis.Redis(unix_socket_path=str(shard.folder / "sock"), protocol=2) as admin:
+            wait_until(lambda: admin.execute_command("CLUSTER ADDSLOTSRANGE", 0, 16383), "the socket")
+            wait_until(lambda: admin.cluster("info")["cluster_state"] == "ok", "the Cluster")
+        await round_trip(await connect(f"rediss+cluster://127.0.0.1:{shard.port}?{files}"))
