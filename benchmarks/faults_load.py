@@ -22,6 +22,8 @@ MB = 1e6
 MEMORY_LIMIT_MB = 500
 FLAT = 0.02
 """The growth over the last third of the requests that still counts as flat."""
+IN_WORDS = ("Refunds go back to the card that you paid with.", "Refunds are only ever given as store credit.")
+"""A contradiction that no comparison of values can settle."""
 START_LIMIT_SECONDS = 3
 STREAMS_A_SECOND = 100
 """The rate at which held streams are let go."""
@@ -97,8 +99,8 @@ async def overload(rig: Rig) -> list[Row]:
 
 async def memory(rig: Rig) -> list[Row]:
     """Every request is a new session, in the in-process store. One in ten makes a new claim, which runs the embedder,
-    and one in a thousand a contradiction, which runs the cross-encoder. The rest are pleasantries, or it would take
-    an hour. One in ten streams."""
+    and one in a thousand a contradiction, which runs the cross-encoder. The rest are pleasantries, to keep the
+    run short. One in ten streams."""
     count, chance = rig.scaled(100_000), random.Random(0)
     numbers, sizes, failed = iter(range(count)), list[float](), list[int]()
     with rig.proxy("--judge=local", "--threads=1") as proxy:
@@ -108,9 +110,9 @@ async def memory(rig: Rig) -> list[Row]:
             for number in numbers:
                 if time.monotonic() > rig.ends - 5:  # report what was reached
                     return
-                session, right, wrong = conversation()
-                say = wrong if number % 1000 == 0 else _parcel(number) if number % 10 == 0 else "Happy to help!"
-                reply = await rig.ask(proxy, session, say, [right] * (say == wrong), stream=chance.random() < 0.1)
+                past = [IN_WORDS[0]] * (number % 1000 == 0)
+                say = IN_WORDS[1] if past else _parcel(number) if number % 10 == 0 else "Happy to help!"
+                reply = await rig.ask(proxy, f"visit-{number}", say, past, stream=chance.random() < 0.1)
                 failed.append(reply.text is None)
                 if number % max(1, count // 100) == 0:
                     sizes.append((await scrape(proxy))("memory_bytes") / MB)
@@ -124,7 +126,7 @@ async def memory(rig: Rig) -> list[Row]:
         f"{len(failed) / seconds:.0f} requests a second"
     )
     met = len(failed) == count and not any(failed) and final <= middle * (1 + FLAT) and max(sizes) < MEMORY_LIMIT_MB
-    return [Row(f"Memory over {len(failed):,} requests", result, met)]
+    return [Row(f"Memory over {len(failed):,} requests, each a new session, one in ten with a claim", result, met)]
 
 
 async def start(rig: Rig) -> list[Row]:

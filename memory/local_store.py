@@ -2,7 +2,6 @@
 
 import itertools
 import time
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Final
@@ -14,15 +13,17 @@ from keepword.memory.store import Page, Scope
 MAX_BYTES: Final = 48 << 20
 """Past this, the sessions that were used longest ago are forgotten."""
 _OVERHEAD_BYTES: Final = 1000
+_ENTRY_BYTES: Final = 150
+"""What Python adds to each log, and to each entry."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Log:
     """A plain value is a log of one entry."""
 
     expires: float = 0.0
     size: int = _OVERHEAD_BYTES
-    entries: deque[tuple[str, bytes]] = field(default_factory=deque)
+    entries: list[tuple[str, bytes]] = field(default_factory=list)
 
 
 class LocalStore:
@@ -43,10 +44,10 @@ class LocalStore:
     async def append(self, scope: Scope, name: str, entries: Sequence[bytes], *, ttl: int, cap: int) -> None:
         log = self._logs.pop((scope, name), None) or _Log()
         log.entries.extend((str(next(self._ids)), entry) for entry in entries)
-        log.size += sum(map(len, entries))
+        log.size += sum(len(entry) + _ENTRY_BYTES for entry in entries)
         log.expires = time.monotonic() + ttl
         while len(log.entries) > cap or (log.entries and log.size > self._max_bytes // 2):
-            log.size -= len(log.entries.popleft()[1])
+            log.size -= len(log.entries.pop(0)[1]) + _ENTRY_BYTES
         if log.entries:
             self._logs[scope, name] = log
 
