@@ -30,7 +30,7 @@ class LocalStore:
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._ids = itertools.count(1)
         self._max_bytes = max_bytes
-        self._logs = TLRUCache[tuple[Scope, str], _Log](
+        self._logs: TLRUCache[tuple[Scope, str], _Log] = TLRUCache(
             max_bytes, ttu=lambda _key, log, _now: log.expires, getsizeof=lambda log: log.size
         )
 
