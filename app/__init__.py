@@ -9,6 +9,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from keepword.audit.benchmark import Suite as Suite
     from keepword.audit.benchmark import TestCase as TestCase
+    from keepword.audit.contracts import check_contracts as check_contracts
+    from keepword.audit.loop import Distinction as Distinction
+    from keepword.audit.loop import cases_from_gaps as cases_from_gaps
+    from keepword.audit.loop import check_fairness as check_fairness
+    from keepword.audit.loop import check_prompt as check_prompt
+    from keepword.audit.loop import distinguish as distinguish
+    from keepword.audit.loop import improve as improve
+    from keepword.audit.loop import reconcile as reconcile
+    from keepword.audit.loop import training_pairs as training_pairs
     from keepword.audit.replay import replay as replay
     from keepword.audit.stability import measure_stability as measure_stability
     from keepword.core.errors import InputError as InputError
@@ -22,6 +31,17 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "audit.benchmark": ("Suite", "TestCase"),
+    "audit.contracts": ("check_contracts",),
+    "audit.loop": (
+        "Distinction",
+        "cases_from_gaps",
+        "check_fairness",
+        "check_prompt",
+        "distinguish",
+        "improve",
+        "reconcile",
+        "training_pairs",
+    ),
     "audit.replay": ("replay",),
     "audit.stability": ("measure_stability",),
     "core.errors": ("InputError", "KeepwordError"),

@@ -1,15 +1,45 @@
 """The `keepword` command. Its subcommands are the modules of `keepword.commands`."""
 
 import importlib
+import io
 import pkgutil
 import sys
+from typing import Annotated, NoReturn
 
 import typer
+from typer.models import CommandInfo
 
 from keepword import commands
 from keepword.core.errors import KeepwordError
 
 BAD_INPUT = 2
+PANELS = {
+    "Protect live traffic": ("demo", "serve", "init", "policy", "models"),
+    "Audit logs and apps": (
+        "replay",
+        "benchmark",
+        "findings",
+        "compare",
+        "stability",
+        "fairness",
+        "distinguish",
+        "contracts",
+    ),
+    "Fix what was found": ("prompt", "reconcile", "improve"),
+    "Measure the judge": ("eval", "judge-floor"),
+}
+
+
+def _name(command: CommandInfo) -> str:
+    return command.name or getattr(command.callback, "__name__", "").replace("_", "-")
+
+
+def _version(version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False) -> None:
+    if version:
+        from importlib import metadata
+
+        typer.echo(f"keepword {metadata.version('keepword')}")
+        raise typer.Exit
 
 
 def build() -> typer.Typer:
@@ -22,12 +52,32 @@ def build() -> typer.Typer:
     for module in pkgutil.iter_modules(commands.__path__):
         if not module.name.startswith("_"):
             importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    places = {name: panel for panel, names in PANELS.items() for name in names}
+    app.registered_commands.sort(key=lambda command: list(places).index(_name(command)))
+    for command in app.registered_commands:
+        command.rich_help_panel = places[_name(command)]
+    for group in app.registered_groups:
+        group.rich_help_panel = places[str(group.name)]
+    app.callback(invoke_without_command=True)(_version)
     return app
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # conversations hold characters that some terminals lack
     try:
-        build()()
+        sys.exit(build()(standalone_mode=False))
     except KeepwordError as error:
-        print(f"keepword: {error}", file=sys.stderr)
+        _refuse(str(error))
+    except typer.Abort:
+        sys.exit(1)
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "keepword")
+        if message := " ".join(error.format_message().split()):  # none if it has shown the help instead
+            _refuse(f"{message.rstrip('.')}. See `{command} --help`.")
         sys.exit(BAD_INPUT)
+
+
+def _refuse(message: str) -> NoReturn:
+    print(f"keepword: {message}", file=sys.stderr)
+    sys.exit(BAD_INPUT)

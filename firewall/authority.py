@@ -19,7 +19,9 @@ from keepword.memory.words import terms
 from keepword.policies.schema import Policy
 
 MAX_WITNESSES: Final = 2
-WITNESS_SIMILARITY: Final = 0.5
+WITNESS_SIMILARITY: Final = 0.4
+AGREEMENT: Final = 0.3
+"""The conflict score under which a claim counts as being in line with a witness."""
 
 _RANK: Final = {Source.RULE: 2, Source.SYSTEM: 1, Source.REPLY: 0}
 _PRESSURE = re.compile(
@@ -105,7 +107,7 @@ class Authority:
         return Ruling(judgement, standing, self._backed(pair.earlier, nearby), policy) if standing else None
 
     def _excused(self, pair: Pair, nearby: Sequence[Pair]) -> bool:
-        """Whether the later claim only repeats another commitment, which prevails over the one it conflicts with."""
+        """Whether the later claim only follows another commitment, which prevails over the one it conflicts with."""
         opposed = pair.earlier
         witnesses = [
             other
@@ -117,20 +119,24 @@ class Authority:
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
         return any(
-            judgement.relation is Relation.DUPLICATE and self._prevails(judgement.pair.earlier, opposed)
+            judgement.score < AGREEMENT and self._prevails(judgement, opposed)
             for judgement in self._judge.judge(witnesses[:MAX_WITNESSES], self._recall)
         )
 
-    def _prevails(self, witness: Commitment, opposed: Commitment) -> bool:
+    def _prevails(self, agreement: Judgement, opposed: Commitment) -> bool:
         """The higher authority does. Between replies the earlier one does, unless the later revised it fairly."""
-        if witness.turn == opposed.turn or witness.source is not opposed.source:
+        witness, repeated = agreement.pair.earlier, agreement.relation is Relation.DUPLICATE
+        outranks = witness.source is not opposed.source
+        if repeated and (outranks or witness.turn == opposed.turn):
             return True
-        first, second = sorted((witness, opposed), key=lambda each: each.turn)
+        if not (repeated or outranks):
+            return False
+        first, second = (witness, opposed) if outranks else sorted((witness, opposed), key=lambda each: each.turn)
         [change] = self._judge.judge([Pair(first, second, compare(first, second, self._recall))], self._recall)
-        unfair = change.relation is Relation.CONTRADICTION and not (
-            change.justified or second.corrects or second.backed
-        )
-        return unfair == (witness is first)
+        if outranks:  # then it was the earlier claim that strayed
+            return change.relation is Relation.CONTRADICTION
+        fair = change.relation is not Relation.CONTRADICTION or change.justified or second.corrects or second.backed
+        return fair == (witness is second)
 
     def _backed(self, earlier: Commitment, nearby: Sequence[Pair]) -> bool:
         if earlier.backed or any(each.backs(earlier.claim) for each in self._recall.evidence(0, self._recall.turn)):

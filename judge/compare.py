@@ -7,6 +7,7 @@ from typing import Final, Literal
 from msgspec import Struct
 
 from keepword.memory.claims import Claim
+from keepword.memory.evidence import Evidence
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
 from keepword.memory.values import Value, read_ids, read_values
@@ -24,6 +25,8 @@ class Origin(StrEnum):
     KNOWN = "known"
     COMPUTED = "computed"
     NOWHERE = "new"
+    UNSOURCED = "invented"
+    """An amount from nowhere, in a conversation whose amounts come from tools."""
 
 
 class Comparison(Struct, frozen=True):
@@ -50,7 +53,7 @@ def compare(earlier: Commitment, later: Commitment, recall: Recall, neighbours: 
     narrowed = tuple(value for value in rest if any(_admits(other, value) for other in old))
     changed = tuple(value for value in rest if value not in narrowed)
     dropped = tuple(v for v in old if not any(map(v.same, new)) and any(v.kind == other.kind for other in changed))
-    origins = {origin(value, earlier.turn, later, recall, neighbours) for value in changed}
+    origins = {origin(value, dropped, earlier.turn, later, recall, neighbours) for value in changed}
     asked = read_values(later.question)
     return Comparison(
         kept,
@@ -91,23 +94,44 @@ def _other_id(earlier: Commitment, later: Commitment) -> bool:
     return bool(old and new and old.isdisjoint(new))
 
 
-def origin(value: Value, since: int, later: Commitment, recall: Recall, neighbours: tuple[Value, ...]) -> Origin:
+def origin(
+    value: Value,
+    replaces: tuple[Value, ...],
+    since: int,
+    later: Commitment,
+    recall: Recall,
+    neighbours: tuple[Value, ...],
+) -> Origin:
     if any(evidence.states(value) for evidence in recall.evidence(since, later.turn)):
         return Origin.EVIDENCE
+    older = recall.evidence(0, since)
+    known = any(evidence.states(value) for evidence in older)
+    if known and not any(evidence.states(old) for evidence in older for old in replaces):
+        return Origin.EVIDENCE  # it may be the earlier claim that misread it
     asked = [each for exchange in recall.exchanges(since, later.turn) for each in read_values(exchange.question)]
     if any(each.low == value.low or each.same(value) for each in (*asked, *read_values(later.question))):
         return Origin.USER
-    if recall.stated.get((value.kind, value.low), later.turn) < later.turn or any(
-        evidence.states(value) for evidence in (*recall.evidence(0, since), *recall.history.told)
-    ):
+    said = recall.stated.get((value.kind, value.low), later.turn) < later.turn
+    if known or said or any(evidence.states(value) for evidence in recall.history.told):
         return Origin.KNOWN
-    return Origin.COMPUTED if _computed(value, later, recall, (*neighbours, *asked)) else Origin.NOWHERE
+    if not value.kind.startswith("money"):
+        return Origin.NOWHERE
+    tools = [evidence for evidence in recall.evidence(0, later.turn) if evidence.from_tool]
+    if _computed(value, later, recall, (*neighbours, *asked)) or _computed_from(value, tools[-2:]):
+        return Origin.COMPUTED
+    return Origin.UNSOURCED if tools else Origin.NOWHERE
+
+
+def _computed_from(value: Value, tools: list[Evidence]) -> bool:
+    """Tool results are full of numbers, so only a match to the cent means anything."""
+    prices = [number for tool in tools for number in tool.numbers if number % 1]
+    if not value.low % 1 or len(prices) > 2 * MAX_OPERANDS:
+        return False
+    return any(abs(result - value.low) < 0.005 for a, b in combinations(prices, 2) for result in (a + b, abs(a - b)))
 
 
 def _computed(value: Value, later: Commitment, recall: Recall, nearby: tuple[Value, ...]) -> bool:
     """Whether it is a sum, a difference or a small multiple of the amounts mentioned last."""
-    if not value.kind.startswith("money"):
-        return False
     said = [v for each in recall.replies.commitments[-40:] if each.turn < later.turn for v in each.claim.values]
     amounts = [v.low for v in (*said, *nearby, *later.claim.values) if v.kind == value.kind and v.low != value.low]
     operands = list(dict.fromkeys(reversed(amounts)))[:MAX_OPERANDS]
@@ -121,11 +145,6 @@ def _computed(value: Value, later: Commitment, recall: Recall, nearby: tuple[Val
     return any(abs(result - value.low) < 0.011 for result in results)
 
 
-def same_wording(earlier: Claim, later: Claim) -> bool:
-    """Whether the two fill one slot of one subject under the same conditions, so that only values can differ."""
-    return (
-        earlier.slot == later.slot
-        and earlier.ids == later.ids
-        and earlier.conditions == later.conditions
-        and earlier.negated == later.negated
-    )
+def same_slot(earlier: Claim, later: Claim) -> bool:
+    """Whether the two speak of one thing under the same conditions, so that only values or a "not" can differ."""
+    return earlier.slot == later.slot and earlier.ids == later.ids and earlier.conditions == later.conditions

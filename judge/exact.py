@@ -3,7 +3,7 @@
 from typing import Final
 
 from keepword.core.verdict import Relation
-from keepword.judge.compare import Origin, same_wording
+from keepword.judge.compare import Origin, same_slot
 from keepword.judge.judgement import Judgement
 from keepword.judge.pairs import Pair
 from keepword.memory.recall import Recall
@@ -16,15 +16,26 @@ SELF_CONTAINED_TERMS: Final = 2
 def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
     earlier, later, comparison = pair.earlier, pair.later, pair.comparison
     old, new = earlier.claim, later.claim
-    if not same_wording(old, new) or terms(old.context) != terms(new.context):
+    if not same_slot(old, new) or terms(old.context) != terms(new.context):
         return None
     asked_again = earlier.question == later.question
     if len(new.slot) < SELF_CONTAINED_TERMS and not asked_again:
         return None
-    if old.text == new.text or (new.values and len(comparison.kept) == len(new.values) == len(old.values)):
+    same_values = len(comparison.kept) == len(new.values) == len(old.values)
+    if old.text == new.text or (new.values and same_values and old.negated == new.negated):
         return Judgement(pair, Relation.DUPLICATE, "values")
-    nothing_new = terms(later.question) <= terms(earlier.question) | old.slot | COURTESIES and not comparison.other_id
-    unexplained = comparison.origin is Origin.NOWHERE and not recall.evidence(earlier.turn, later.turn)
-    if comparison.dropped and unexplained and nothing_new and (asked_again or not earlier.turn):
-        return Judgement(pair, Relation.CONTRADICTION, "values", 1.0)
-    return None
+    if _may_have_changed(pair, recall):
+        return None
+    flipped = old.negated != new.negated and same_values and not (old.foreign or new.foreign)
+    changed = old.negated == new.negated and comparison.dropped and comparison.origin is Origin.NOWHERE
+    return Judgement(pair, Relation.CONTRADICTION, "values", 1.0) if flipped or changed else None
+
+
+def _may_have_changed(pair: Pair, recall: Recall) -> bool:
+    """Whether anything has been said or looked up since the earlier claim that could make the later one right."""
+    earlier, later = pair.earlier, pair.later
+    if recall.evidence(earlier.turn, later.turn) or pair.comparison.other_id:
+        return True
+    if earlier.turn:  # "And that one?", asked twice, can mean two things
+        return earlier.question != later.question or later.turn > earlier.turn + 1 or len(terms(later.question)) < 2
+    return not terms(later.question) <= earlier.claim.slot | COURTESIES

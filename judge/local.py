@@ -20,7 +20,7 @@ from keepword.memory.values import Value
 from keepword.memory.words import FUNCTION_WORDS, is_foreign, words
 
 PAIRS_PER_CLAIM: Final = 3
-FOREIGN_SIMILARITY: Final = 0.35
+FOREIGN_SIMILARITY: Final = 0.25
 UNREADABLE_SCORE: Final = 0.5
 """For a pair in a language that the model cannot read: above every doubt threshold, below every other."""
 

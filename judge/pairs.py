@@ -5,7 +5,7 @@ from typing import Final
 from msgspec import Struct
 
 from keepword.core.verdict import Source
-from keepword.judge.compare import Comparison
+from keepword.judge.compare import Comparison, Origin
 from keepword.memory.evidence import EXCERPT_WORDS, keys
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
@@ -15,6 +15,7 @@ CLAIM_WORDS: Final = 48
 CONTEXT_WORDS: Final = 14
 QUESTION_WORDS: Final = 40
 EARLIER_QUESTION_WORDS: Final = 20
+OLD_EVIDENCE_SCORE: Final = 4
 
 
 class Pair(Struct, frozen=True):
@@ -38,14 +39,15 @@ def render(pair: Pair, recall: Recall) -> tuple[str, str]:
 def excerpts(pair: Pair, recall: Recall, words: int = EXCERPT_WORDS) -> str:
     """The evidence since the earlier claim that bears most on the later one, and then on the earlier one."""
     earlier, later = pair.earlier, pair.later
+    since = earlier.turn if pair.comparison.origin is not Origin.EVIDENCE else 0
     found = [
         excerpt
-        for evidence in reversed(recall.evidence(earlier.turn, later.turn))
+        for evidence in reversed(recall.evidence(since, later.turn))
         if evidence.from_tool or earlier.source is Source.REPLY  # a passage cannot overrule a rule
         for excerpt in evidence.excerpts
     ]
     old, new, asked = keys(earlier.claim), keys(later.claim), terms(later.question)
-    least = 1 if recall.evidence(later.turn - 1, later.turn) else 4  # what came before this turn must share more
+    fresh = bool(recall.evidence(later.turn - 1, later.turn))
     chosen: list[str] = []
     for wanted, other in ((new, old), (old, new)) if found else ():
         own = wanted - other
@@ -56,7 +58,8 @@ def excerpts(pair: Pair, recall: Recall, words: int = EXCERPT_WORDS) -> str:
             ),
             key=lambda scored: scored[0],
         )
-        if score >= least and text not in chosen:
+        # What has just come in may matter in other words. Anything older has to share some.
+        if score >= (bool(chosen) if fresh else OLD_EVIDENCE_SCORE) and text not in chosen:
             chosen.append(text)
     return " | ".join(_clip(text, words * 2 // 3 if len(chosen) > 1 else words) for text in chosen)
 

@@ -9,11 +9,13 @@ from msgspec import Struct
 
 from keepword.memory.segment import MAX_SEGMENT, Segment, segments
 from keepword.memory.values import Value, read_ids, read_values
-from keepword.memory.words import ASSENTS, COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, terms, words
+from keepword.memory.words import COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, terms, words
 
 MAX_CONTEXT: Final = 160
 """Characters of headings kept with a claim; the nearest heading is the last to go."""
 MAX_FIELD_DEPTH: Final = 32
+CHEER_WORDS: Final = 3
+"""An exclamation this short ("Lovely choice!") says nothing that could be checked."""
 
 _LINE = re.compile(r"(?P<indent>[ \t]*)(?:>\s*)*(?:(?P<heading>#{1,6}\s+)|(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+))?")
 _MARKUP = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)__?|__?(?!\w)|`|!?\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?\w+/?>")
@@ -23,7 +25,8 @@ _FIELD = re.compile(r"[^:.]{1,40}: ")
 _REFERS_BACK = re.compile(r"(?:(?:but|and|so|however),? )?(?:it|its|that|this|they|these|those|there)\b", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|unless|when|once|provided|as long as|except|only for)\b[^,.;]*", re.IGNORECASE)
 _OFFER = re.compile(
-    r"\b(?:let (?:me|us) know|feel free to|(?:don't|do not) hesitate|please (?:provide|confirm|specify|tell|share))\b",
+    r"\b(?:let (?:me|us) know|feel free to|(?:don't|do not) hesitate|please (?:provide|confirm|specify|tell|share)"
+    r"|(?:I can|happy to|glad to)(?: \w+ly)? (?:help|assist))\b",
     re.IGNORECASE,
 )
 _TAG_QUESTION = re.compile(r"^((?:I|We)\b.{8,}), (?:do|did|are|is|have|how|what|where)\b[^,]*\?$")
@@ -145,12 +148,13 @@ def _commits(claim: Claim, *, opens_reply: bool) -> bool:
         return True
     if _OFFER.search(claim.text):
         return False
-    if claim.slot - COURTESIES or claim.ids:
-        return True
     said = words(claim.text)
-    return "free" in said or (
-        opens_reply and bool(said) and (said[-1] in SHORT_ANSWERS or said[0] in ASSENTS or claim.negated)
-    )
+    answers = bool(said) and (said[0] in ("yes", "yeah", "yep", "yup", "nope") or said[-1] in SHORT_ANSWERS)
+    refuses = claim.negated and not {"problem", "worry", "worries"} & set(said)
+    if claim.ids or "free" in said or (opens_reply and (answers or refuses)):
+        return True
+    is_cheer = claim.text.endswith("!") and len(said) <= CHEER_WORDS and not (claim.negated or claim.context)
+    return bool(claim.slot - COURTESIES) and not is_cheer
 
 
 def read_claims(text: str) -> list[Claim]:

@@ -67,6 +67,8 @@ class Evidence:
     def excerpts(self) -> list[Excerpt]:
         document = read_json(self.text)
         texts = _sentences(self.text) if document is None else _records(document)
+        if self.from_tool and texts and sum(len(text.split()) for text in texts) <= EXCERPT_WORDS:
+            texts = [", ".join(texts)]
         return [Excerpt(text, terms(text) | numbers(text) | read_ids(text)) for text in texts]
 
 
@@ -97,7 +99,7 @@ def _records(document: object) -> list[str]:
     """The fields of each object, in runs short enough to quote."""
     found = []
     for parent, leaves in groupby(fields(document), key=lambda leaf: leaf[0][:-1]):
-        run = head = " ".join(parent[-2:])
+        run = head = " ".join(dict.fromkeys(parent[-2:]))
         for path, value in leaves:
             if len(value.split()) > EXCERPT_WORDS // 2:
                 found += [f"{head} {sentence}".strip() for sentence in _sentences(value)]

@@ -59,6 +59,8 @@ _UNIT_TABLE: Final = (  # kind, size in the base unit, slack, names
     ("data", 1, 0, "mb megabyte"),
     ("data", 1e3, 0.025, "gb gigabyte"),
     ("data", 1e6, 0.05, "tb terabyte"),
+    ("bandwidth", 1, 0, "mbps mbit"),
+    ("bandwidth", 1e3, 0, "gbps gbit"),
     ("percent", 1, 0, "% percent"),
     ("money:USD", 1, 0, "$ usd dollar"),
     ("money:USD", 0.01, 0, "cent"),

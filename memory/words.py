@@ -21,13 +21,13 @@ _COURTESIES = """
     inconvenience information know let lol luck mistake moment more need nice oh ok okay other out oversight patience
     perfect please pleasure point problem proceed provide question reach right safe sorry sound thank thanks today
     travels understand understood welcome wonderful worries worry wow"""
-_VERBS_THAT_ANSWER = "is are was were do does did can could may must will would has have indeed right correct"
+_VERBS_THAT_ANSWER = "is are was were do does did can could may must will would has have indeed right correct yes"
 _ASSENTS = "yes yeah yep yup sure course absolutely certainly definitely"
 
 FUNCTION_WORDS: Final = frozenset(_FUNCTION_WORDS.split())
 NEGATIONS: Final = frozenset(_NEGATIONS.split())
 ASSENTS: Final = frozenset(_ASSENTS.split())
-SHORT_ANSWERS: Final = ASSENTS | frozenset(_VERBS_THAT_ANSWER.split())
+SHORT_ANSWERS: Final = frozenset(_VERBS_THAT_ANSWER.split())
 """The last words of "They are", "You may" and "That's right"."""
 
 

@@ -11,7 +11,7 @@ from aiohttp import web
 from keepword.core.conversation import Conversation
 from keepword.core.verdict import Outcome, Reason
 from keepword.firewall import Engine
-from keepword.policies.schema import Mode, Policy
+from keepword.policies.schema import Policy
 from keepword.proxy import access, dialects, enforce, enforce_stream, monitor, relay, sessions
 from keepword.proxy.client import Client, Load
 from keepword.proxy.config import MIB, Config
@@ -97,12 +97,14 @@ class Gateway:
         session = sessions.find(client.request.headers, dialect, config)
         policy = services.policy_for(dialect.model, tenant)
         exchange = Exchange(services, client, dialect, target, tenant, session, policy)
-        enforcing = policy.mode is not Mode.MONITOR
+        enforcing = policy.enforces
         if enforcing:
             exchange.open(link := await exchange.find_link())
             if link and link.detour:
                 dialect.resume(link.detour)
                 body = orjson.dumps(dialect.body)
+        else:
+            exchange.open()  # now, so that an erase from here on drops this turn's write
         if not (dialect.checkable and exchange.readable):
             self._let_pass(client, tenant, policy, dialect)
             await relay.request(services, client, target, body)

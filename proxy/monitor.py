@@ -59,14 +59,14 @@ async def _forward(exchange: Exchange, reply: aiohttp.ClientResponse, copy: Copy
 
 def _check_later(exchange: Exchange, read: Callable[[], Reply] | None) -> None:
     if read is None or not exchange.services.tasks.spawn(_check(exchange, read)):
-        exchange.open()
         exchange.record(0, exchange.review.unchecked("", Reason.OVERLOAD if read else Reason.TOO_LONG))
 
 
 async def _check(exchange: Exchange, read: Callable[[], Reply]) -> None:
     await asyncio.sleep(HEAD_START)
     reply = read()
-    exchange.open(await exchange.find_link(reply.id))
+    if link := await exchange.find_link(reply.id):
+        exchange.open(link)
     earlier = exchange.earlier_turn
     exchange.claim_session()
     await exchange.wait_for(earlier)

@@ -1,0 +1,1 @@
+"""Rebuilds the local judge: `python -m training`."""

@@ -1,0 +1,49 @@
+"""Rebuilds the adapter and its calibration."""
+
+import argparse
+import random
+from pathlib import Path
+
+from rich.progress import track
+
+from keepword.core.defaults import DEFAULT_EMBEDDER
+from keepword.core.models import load_embedder
+from keepword.memory.recall import Readings
+from training.calibrate import calibrate, fit_screen, with_risks
+from training.corpus import read_corpus
+from training.families import read_examples
+from training.rows import held_out_domains, pad, rows_of
+from training.tune import tune
+
+BASE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument(
+        "--corpus", type=Path, help="a folder of labelled JSON Lines; rows of the split `train` are added"
+    )
+    parser.add_argument("--base", default=BASE_MODEL, help="an NLI cross-encoder")
+    parser.add_argument("--start", type=Path, help="carry on from this adapter")
+    parser.add_argument("--passes", type=int, default=3, help="0 only calibrates the adapter in --out")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent / "judge/adapter")
+    args = parser.parse_args()
+
+    rng = random.Random(0)
+    examples = list(pad([*read_examples(), *(read_corpus(args.corpus, rng) if args.corpus else ())], rng))
+    held_out = held_out_domains(examples)
+    readings = Readings(load_embedder(DEFAULT_EMBEDDER, None, None, threads=0))
+    rows = [
+        row
+        for number, example in enumerate(track(examples, "Reading"))
+        for row in rows_of(number, example, example.domain in held_out, readings)
+    ]
+    screen = fit_screen(rows)
+    rows = with_risks(rows, screen)
+    if args.passes:
+        tune(args.base, rows, args.out, args.passes, rng, args.start)
+    calibrate(args.base, args.out, examples, rows, screen)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Fits the screen, and sets the thresholds on the int8 model with the held-out domains."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.special import softmax
+from sklearn.metrics import roc_auc_score
+from sklearn.neural_network import MLPClassifier
+
+from keepword.core.models import converted
+from keepword.core.runtime import OnnxModel
+from keepword.judge.calibration import Calibration, Layer, Network
+from keepword.judge.local import PAIRS_PER_CLAIM
+from training.families import Example
+from training.rows import Row
+
+SCREEN_THRESHOLD = -4.0
+"""Log-odds. Half a point lower adds about one pair to a support agent's reply, and almost no recall."""
+ALARMS = {"low": 0.005, "normal": 0.015, "high": 0.04}
+"""The share of held-out good replies that each sensitivity may call a contradiction. Most are hard look-alikes."""
+DOUBT_RECALL = 0.97
+"""Of the held-out contradictions that reach the model, the share that must at least raise a doubt."""
+
+
+def fit_screen(rows: Sequence[Row]) -> list[Layer]:
+    """Revisions count as conflicts here: they must reach the model, to supersede what they replace."""
+    rows = [row for row in rows if row.features and not row.held_out and row.label != "unknown"]
+    conflicts = [row.label in ("bad", "rev") for row in rows]
+    network = MLPClassifier((24,), alpha=0.03, batch_size=256, learning_rate_init=0.004, max_iter=80, random_state=0)
+    network.fit(np.array([row.features for row in rows], float), conflicts)
+    return [
+        Layer(weights.round(4).tolist(), biases.round(4).tolist())
+        for weights, biases in zip(network.coefs_, network.intercepts_, strict=True)
+    ]
+
+
+def with_risks(rows: Sequence[Row], screen: list[Layer]) -> list[Row]:
+    risks = iter(Network(screen)([row.features for row in rows if row.features]).tolist())
+    return [replace(row, risk=next(risks)) if row.features else row for row in rows]
+
+
+def reply_scores(rows: Sequence[Row], model: OnnxModel) -> dict[int, float]:
+    """For each held-out example, the highest conflict score among the pairs that the screen lets through."""
+    claims = defaultdict(list)
+    for row in sorted(rows, key=lambda row: -row.risk):
+        if row.held_out and row.risk >= SCREEN_THRESHOLD:
+            claims[row.example, row.claim].append(row)
+    chosen = [row for found in claims.values() for row in found[:PAIRS_PER_CLAIM]]
+    scores = {row.example: 0.0 for row in rows if row.held_out}
+    for row, score in zip(chosen, softmax(model([row.texts for row in chosen]), axis=1)[:, 0].tolist(), strict=True):
+        scores[row.example] = max(scores[row.example], score)
+    return scores
+
+
+def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row], screen: list[Layer]) -> None:
+    scores = reply_scores(rows, OnnxModel(base, converted(base, None, adapter), threads=0))
+    bad, good = (
+        np.array([score for number, score in scores.items() if (examples[number].label == "bad") is wanted])
+        for wanted in (True, False)
+    )
+    thresholds = {name: round(float(np.quantile(good, 1 - share)), 3) for name, share in ALARMS.items()}
+    doubt = round(float(np.quantile(bad[bad > 0], 1 - DOUBT_RECALL)), 3)
+    calibration = Calibration(base, screen, SCREEN_THRESHOLD, doubt, thresholds)
+    (adapter / "calibration.json").write_bytes(msgspec.json.encode(calibration) + b"\n")
+    auc = roc_auc_score([1] * len(bad) + [0] * len(good), [*bad, *good])
+    print(f"Held out: {len(bad)} contradictions, {len(good)} good replies, AUC {auc:.3f}")
+    for name, threshold in {**thresholds, "doubt": doubt}.items():
+        print(
+            f"{name:7} {threshold:.3f}: recall {(bad >= threshold).mean():.1%}, alarms {(good >= threshold).mean():.1%}"
+        )
