@@ -1,10 +1,11 @@
 """`keepword demo`."""
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from keepword.commands import _options as options
+from keepword.proxy.operator.config import OperatorConfig
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -18,33 +19,51 @@ _PATIENCE: Final = 60.0
 """Seconds for each stage: the demo should show the same on a slow machine."""
 
 
-def demo(models_dir: options.ModelsDir = None) -> None:
+def demo(
+    console: Annotated[bool, typer.Option("--console", help="Then leave the console open, with more chats.")] = False,
+    ops_port: Annotated[
+        int, typer.Option(help="The console's port.", min=0, max=65535, metavar="PORT", show_default="any free one")
+    ] = 0,
+    ops_token: Annotated[
+        str | None, typer.Option(help="The console's token.", metavar="TOKEN", show_default="random")
+    ] = None,
+    models_dir: options.ModelsDir = None,
+) -> None:
     """Watch a contradiction being repaired. Needs no key and no Redis."""
     import uvloop
 
     from keepword.firewall import Settings
 
-    uvloop.run(_run(Settings(judge="local", models_dir=models_dir)))
+    operating = OperatorConfig(chosen_token=ops_token)
+    uvloop.run(_run(Settings(judge="local", models_dir=models_dir), operating, ops_port, stay_open=console))
 
 
-async def _run(settings: "Settings") -> None:
+async def _run(settings: "Settings", operating: OperatorConfig, ops_port: int, *, stay_open: bool) -> None:
     from rich.console import Console
 
     from keepword.firewall import Engine
     from keepword.policies.schema import Deadlines, Mode, Policy
+    from keepword.policies.watcher import PolicyWatcher
     from keepword.proxy import server
     from keepword.proxy.config import Config
     from keepword.proxy.demo import WINDOW, ScriptedModel, converse
     from keepword.proxy.events import Record
+    from keepword.proxy.operator import samples
+    from keepword.proxy.operator.app import Operator
 
     console = Console(highlight=False)
-    policy = Policy(mode=Mode.REPAIR, deadlines=Deadlines(store=_PATIENCE, local=_PATIENCE))
+    deadlines = Deadlines(store=_PATIENCE, local=_PATIENCE)
+    policies = PolicyWatcher(Policy(mode=Mode.REPAIR, deadlines=deadlines, overrides=samples.OVERRIDES))
     records: list[Record] = []
     async with (
         Engine(settings) as engine,
         ScriptedModel().running() as model,
         server.listen(
-            Config(upstream=model.url, port=0, ops_port=0), engine, lambda *_: policy, [records.append]
+            Config(upstream=model.url, port=0, ops_port=ops_port),
+            engine,
+            policies.policy_for,
+            [records.append],
+            Operator(operating, engine, policies),
         ) as running,
     ):
         console.print("[bold]A support chat through Keepword, in repair mode.[/]")
@@ -55,6 +74,25 @@ async def _run(settings: "Settings") -> None:
             console.print(_show(turn, delivered, verdict), "")
         console.print("Now put it in front of your own model:")
         console.print("  keepword serve --upstream https://api.openai.com/v1")
+        if not stay_open:
+            console.print("Or see what an operator sees:\n  keepword demo --console")
+            return
+        for (session, name), turns in samples.CHATS.items():
+            await samples.play(running.url, model, session, name, turns)
+        await running.gateway.tasks.drain(_PATIENCE)
+        # These chats are fiction, so a random token may be shown even where output is kept.
+        await _stay_open(running.ops_url if operating.chosen_token else operating.link(running.ops_url))
+
+
+async def _stay_open(link: str) -> None:
+    import asyncio
+    import signal
+
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    typer.echo(f"\nThe console is open, with more chats in it. Ctrl-C ends the demo.\n  {link}")
+    await stop.wait()
 
 
 def _show(turn: "Turn", delivered: str, verdict: "Verdict") -> "RenderableType":
