@@ -24,6 +24,11 @@ class Review:
         self._context = Context(services, conversation, policy, llm, rewrite)
         self._superseded: dict[str, list[str]] = {}
 
+    @property
+    def erased(self) -> bool:
+        """Whether the session has been erased since this review began, so that nothing of it may be kept."""
+        return self._context.ledger.erased
+
     def prefetch(self) -> None:
         """Start on the history now, while the upstream is still thinking."""
         if self._context.sampled:

@@ -127,7 +127,7 @@ class Exchange:
 
     async def save_link(self, reply_id: str, verdict: Verdict) -> None:
         dialect, conversation = self.dialect, self.conversation
-        if not (reply_id and dialect.stored and conversation.session and self.readable):
+        if not (reply_id and dialect.stored and conversation.session and self.readable) or self.review.erased:
             return
         turn, carried = conversation.after, conversation.messages[len(dialect.instructions()) :]
         if verdict.text.strip():  # tool calls alone make no turn in memory

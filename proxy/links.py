@@ -29,18 +29,24 @@ def name(reply_id: str) -> str:
     return f"{_FORMAT}-{hashlib.sha256(reply_id.encode()).hexdigest()[:32]}"
 
 
+def _mask(session: bytes, reply_id: str) -> bytes:
+    """Its own inverse. A pointer outlives an erase, so only a holder of the reply's id may read the session's."""
+    pad = hashlib.shake_256(reply_id.encode()).digest(len(session))
+    return bytes(a ^ b for a, b in zip(session, pad, strict=True))
+
+
 async def save(store: Store, tenant: str, reply_id: str, link: Link, ttl: int) -> None:
     """The link may hold text, so it lives in its session and is erased with it. Only a pointer lives outside."""
     key = name(reply_id)
     with suppress(StoreError):
         await store.put(Scope(tenant, link.session), key, msgspec.json.encode(link), ttl=ttl)
-        await store.put(Scope(tenant, key), _FORMAT, link.session.encode(), ttl=ttl)
+        await store.put(Scope(tenant, key), _FORMAT, _mask(link.session.encode(), reply_id), ttl=ttl)
 
 
 async def load(store: Store, tenant: str, reply_id: str) -> Link | None:
     key = name(reply_id)
     with suppress(StoreError, msgspec.DecodeError):
         session = await store.get(Scope(tenant, key), _FORMAT)
-        if session and (stored := await store.get(Scope(tenant, session.decode()), key)):
+        if session and (stored := await store.get(Scope(tenant, _mask(session, reply_id).decode()), key)):
             return msgspec.json.decode(stored, type=Link)
     return None

@@ -8,7 +8,7 @@ import redis
 
 from keepword.firewall import Engine, Settings
 from keepword.memory.store import Scope
-from tests.proxy.chats import AGAIN, QUESTION, RIGHT, WRONG
+from tests.proxy.chats import AGAIN, QUESTION, RIGHT, WRONG, post
 from tests.proxy.rig import wait_until
 from tests.proxy.upstream import PATIENCE, Pause, say
 
@@ -98,6 +98,22 @@ def test_a_request_under_way_on_another_replica_writes_nothing(start, engines, d
         chat.result()
     assert one.feed() == []
     assert traces(database) == []
+
+
+@pytest.mark.parametrize("mode", ["block", "monitor"])
+def test_a_chain_of_responses_leaves_no_text_and_no_session_id(start, engines, database, mode):
+    desk = start(engine=engines[0], mode=mode)
+
+    async def erased_meanwhile(request):
+        await engines[0].erase(SCOPE)
+        return await say(RIGHT)(request)
+
+    for reply in (RIGHT, erased_meanwhile):
+        desk.upstream.script(reply)
+        post(desk, "responses", [{"role": "system", "content": RIGHT}, QUESTION], {"x-keepword-session": SESSION})
+        desk.settle()
+    values = [database.get(key) for key in database.scan_iter(_type="string")]
+    assert [value for value in values if b"efund" in value or SESSION.encode() in value] == []
 
 
 def test_a_write_that_lands_after_another_replicas_erase_is_swept_up(start, engines, database, monkeypatch):
