@@ -19,7 +19,7 @@ from keepword.firewall.settings import Settings
 from keepword.firewall.workers import Workers
 from keepword.judge.calls import Caller
 from keepword.judge.local import LocalJudge
-from keepword.memory.recall import Readings
+from keepword.memory.readings import Readings
 from keepword.memory.store import Scope, Store
 from keepword.memory.stores import open_store
 from keepword.policies.schema import Policy

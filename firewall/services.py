@@ -10,7 +10,7 @@ from keepword.firewall.sessions import Sessions
 from keepword.firewall.workers import Workers
 from keepword.judge.calls import Caller
 from keepword.judge.local import LocalJudge
-from keepword.memory.recall import Readings
+from keepword.memory.readings import Readings
 
 T = TypeVar("T")
 

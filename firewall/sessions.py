@@ -5,10 +5,11 @@ from typing import Final
 from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
+from msgspec.structs import replace
 
 from keepword.core.errors import StoreError
 from keepword.memory.ledger import MAX_TURNS, Ledger
-from keepword.memory.recall import CACHE_SECONDS, CLAIM_BYTES
+from keepword.memory.readings import CACHE_SECONDS, CLAIM_BYTES
 from keepword.memory.store import Page, Scope, Store
 from keepword.memory.turns import LOG, Turn, encode_turn
 
@@ -32,17 +33,20 @@ class Sessions:
 
     async def read(self, scope: Scope, ledger: Ledger) -> Page | None:
         """What the ledger lacks, or None if the store has failed."""
+        expected = bool(ledger.cursor or ledger.written)
         try:
             async with asyncio.timeout(PATIENT_SECONDS):
-                return await self.store.read(scope, LOG, ledger.cursor)
+                page = await self.store.read(scope, LOG, ledger.cursor)
         except (StoreError, TimeoutError):
             return None
+        return replace(page, whole=page.whole and expected)  # the ledger starts afresh if the log may have expired
 
     async def write(self, scope: Scope, ledger: Ledger, turns: list[Turn], ttl: int) -> None:
         if not ledger.erased:
             self._recent[scope] = ledger  # it has grown
             async with asyncio.timeout(PATIENT_SECONDS):
                 await self.store.append(scope, LOG, list(map(encode_turn, turns)), ttl=ttl, cap=MAX_TURNS)
+            ledger.written = True
 
     def forget(self, scope: Scope) -> None:
         if ledger := self._in_use.pop(scope, None):

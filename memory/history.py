@@ -27,7 +27,8 @@ class Exchange(Struct, frozen=True):
     question: str
     """The user's last words, which may be older than the previous reply if that called a tool."""
     evidence: tuple[Evidence, ...]
-    reply: str
+    reply: str = ""
+    reply_digest: str = ""
 
 
 class History(Struct, frozen=True):
@@ -55,7 +56,7 @@ def read_history(
         if message.role is Role.TOOL:
             evidence.append(evidence_of(message.text, True))
         elif message.role is Role.ASSISTANT:
-            past.append(Exchange(question, tuple(evidence), message.text))
+            past.append(Exchange(question, tuple(evidence), message.text, digest(message.text)))
             evidence, asked = [], []
         else:
             from_user = message.role is Role.USER
@@ -68,7 +69,7 @@ def read_history(
                 asked.append(own)
                 told.append(evidence_of(own, False))
                 question = _shorten(" ".join(asked))
-    return History(tuple(instructions), tuple(past), Exchange(question, (*evidence, *current), ""), tuple(told))
+    return History(tuple(instructions), tuple(past), Exchange(question, (*evidence, *current)), tuple(told))
 
 
 def _shorten(text: str) -> str:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final
 
 from keepword.core.conversation import Conversation
-from keepword.memory.history import Exchange, History, digest
+from keepword.memory.history import Exchange, History
 from keepword.memory.index import GrowingShelf, Shelf
 from keepword.memory.store import Page
 from keepword.memory.turns import Turn, decode_turn
@@ -33,6 +33,7 @@ class Ledger:
 
     def _reset(self) -> None:
         self.cursor: str | None = None
+        self.written = False
         self.claims = 0
         self._turns: dict[str, Turn] = {}
         self._by_reply: defaultdict[str, list[Turn]] = defaultdict(list)
@@ -41,13 +42,14 @@ class Ledger:
         self._tip: str | None = None
         self._shelf = GrowingShelf()
         self._superseded: frozenset[str] = frozenset()
+        self._shelved: set[str] = set()
 
     @property
     def turns(self) -> Sequence[Turn]:
         return list(self._turns.values())
 
     def absorb(self, page: Page) -> None:
-        if page.whole and self.cursor:  # the log has expired or been erased
+        if page.whole:
             self._reset()
         for turn in map(decode_turn, page.entries):
             self.add(turn)
@@ -72,6 +74,7 @@ class Ledger:
         for turn in self._turns.values():
             ledger.add(turn)
         ledger._latest, ledger._tip, ledger._superseded = self._latest, self._tip, self._superseded
+        ledger._shelved = set(self._shelved)
         ledger._shelf.extend(self._shelf.snapshot())
         return ledger
 
@@ -80,10 +83,9 @@ class Ledger:
         past = history.past
         if conversation.after:
             return self._turns.get(conversation.after, self._latest), past
-        digests = [digest(exchange.reply) for exchange in past]
         for end in range(len(past), 0, -1):
-            namesakes = self._by_reply.get(digests[end - 1], [])[: -MAX_NAMESAKES - 1 : -1]
-            fits = [(self._fit(turn, past, digests, end, conversation.borrowed), turn) for turn in namesakes]
+            namesakes = self._by_reply.get(past[end - 1].reply_digest, [])[: -MAX_NAMESAKES - 1 : -1]
+            fits = [(self._fit(turn, past, end, conversation.borrowed), turn) for turn in namesakes]
             # Among equal fits: one that needs no sudden trimming by the client, and then the newest.
             fit, turn = max(fits, key=lambda pair: (pair[0], pair[1].window <= end), default=(0, None))
             if fit:
@@ -97,12 +99,12 @@ class Ledger:
             return None, past  # the opening reply is being regenerated
         return latest, past
 
-    def _fit(self, turn: Turn, past: Sequence[Exchange], digests: list[str], end: int, strict: bool) -> int:
+    def _fit(self, turn: Turn, past: Sequence[Exchange], end: int, strict: bool) -> int:
         """How well the path up from `turn` matches the history up from `end`."""
         fit = 0
         for index, stored in zip(range(end - 1, -1, -1), self._path(turn), strict=False):
             asked_alike = stored.question == past[index].question
-            if stored.reply_digest != digests[index]:
+            if stored.reply_digest != past[index].reply_digest:
                 return 0 if strict else fit
             if strict and past[index].question and not asked_alike:
                 return 0
@@ -122,13 +124,18 @@ class Ledger:
                 break
             new.append(turn)
         else:
-            self._tip, self._shelf, self._superseded = None, GrowingShelf(), frozenset()
+            self._tip, self._shelf, self._superseded, self._shelved = None, GrowingShelf(), frozenset(), set()
         for turn in reversed(new):
             self._shelf.extend(shelve(turn))
+            self._shelved.add(turn.reply_digest)
             self._tip = turn.id
             if turn.supersedes:
                 self._superseded |= set(turn.supersedes)
         return self._shelf.snapshot(), self._superseded
+
+    def covers(self, exchange: Exchange) -> bool:
+        """Whether the last result of `in_force` includes this reply."""
+        return exchange.reply_digest in self._shelved
 
     def unsaved(self, tip: Turn) -> list[Turn]:
         """`tip`, after those before it that the store is not known to have."""

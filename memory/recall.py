@@ -1,60 +1,24 @@
 """Puts together all that is known at the point of a reply: rules, instructions, earlier replies and evidence."""
 
-import threading
-from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
-from typing import Any, Final, TypeVar, cast
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
-from cachetools import TTLCache
 from msgspec.structs import replace
 
 from keepword.core.conversation import Conversation
-from keepword.core.runtime import Embedder, Vectors
+from keepword.core.runtime import Vectors
 from keepword.core.verdict import Source
 from keepword.memory.claims import Claim, analyse, read_claims
 from keepword.memory.evidence import Evidence
 from keepword.memory.history import Exchange, History, digest, read_history
-from keepword.memory.index import Commitment, Shelf
+from keepword.memory.index import Commitment, GrowingShelf, Shelf
 from keepword.memory.ledger import Ledger
+from keepword.memory.readings import CLAIM_BYTES, Readings
 from keepword.memory.store import Scope
 from keepword.memory.turns import StoredClaim, Turn, admits_error, embed_claims, pack, shelve
 from keepword.memory.words import terms
 from keepword.policies.schema import DEFAULT_BLOCK_MESSAGE, Policy
-
-T = TypeVar("T")
-
-CACHE_BYTES: Final = 24 << 20
-CACHE_SECONDS: Final = 600
-CLAIM_BYTES: Final = 6000
-"""About what a commitment takes in memory, with its vectors and its sets of words."""
-
-
-class Readings:
-    """What was worked out from texts that come back with each request. Never shared between tenants."""
-
-    def __init__(self, embed: Embedder) -> None:
-        self.embed = embed
-        self._lock = threading.Lock()
-        self._cache: TTLCache[tuple[Scope, Hashable], tuple[Any, int]] = TTLCache(
-            CACHE_BYTES, CACHE_SECONDS, getsizeof=lambda entry: entry[1]
-        )
-
-    def get(self, scope: Scope, key: Hashable, build: Callable[[], T], size: Callable[[T], int]) -> T:
-        with self._lock:
-            entry = self._cache.get((scope, key))
-        if entry is None:
-            value = build()
-            entry = value, min(CACHE_BYTES // 2, 500 + size(value))
-            with self._lock:
-                self._cache[scope, key] = entry
-        return cast(T, entry[0])
-
-    def forget(self, scope: Scope) -> None:
-        """System prompts are shared by a tenant's sessions, but may hold one customer's details, so they go too."""
-        with self._lock:
-            for key in [key for key in self._cache if key[0] in (scope, Scope(scope.tenant, ""))]:
-                self._cache.pop(key, None)
 
 
 class Recall:
@@ -68,14 +32,29 @@ class Recall:
         self.history: History = read_history(conversation.messages, policy, self._evidence)
         self.rules = self._authority(Source.RULE, policy.rules)
         self.instructions = self._authority(Source.SYSTEM, self.history.instructions)
+        # A session's ledger keeps its own shelves.
+        shelf_of = partial(shelve, embed=readings.embed) if conversation.session else self._cached_shelf
         with ledger.lock:
             tip, unseen = ledger.place(self.history, conversation)
             for exchange in unseen:
                 tip = self._past_turn(exchange, tip)
                 ledger.add(tip)
-            self.replies, self.superseded = ledger.in_force(tip, self._shelf)
+            self.replies, self.superseded = ledger.in_force(tip, shelf_of)
+            uncovered = [(i, exchange) for i, exchange in enumerate(self.history.past) if not ledger.covers(exchange)]
         self.tip = tip
-        self.turn: int = tip.number + 1 if tip else 1
+        self.turn: int = max(tip.number if tip else 0, len(self.history.past)) + 1
+        if uncovered:
+            self.replies = self._with(uncovered)
+
+    def _with(self, uncovered: Sequence[tuple[int, Exchange]]) -> Shelf:
+        """The request's history always counts, also where the stored path has lost it or the client has edited it."""
+        shelf = GrowingShelf()
+        for index, exchange in uncovered:
+            number = self.turn - len(self.history.past) + index
+            turn = replace(self._past_turn(exchange, None), id=digest(str(number), exchange.reply), number=number)
+            shelf.extend(self._cached_shelf(turn))
+        shelf.extend(self.replies)
+        return shelf.snapshot()
 
     @property
     def question(self) -> str:
@@ -123,7 +102,8 @@ class Recall:
         """The record of the reply that was delivered for this request."""
         evidence = self.evidence(0, self.turn)
         stored = [_stored(claim, backed=any(each.backs(claim) for each in evidence)) for claim in claims]
-        return self._turn(self.tip, self.question, reply, stored, pack(self.embed(claims)), supersedes)
+        turn = self._turn(self.tip, self.question, reply, stored, pack(self.embed(claims)), supersedes)
+        return replace(turn, number=self.turn)
 
     def _turn(
         self,
@@ -157,9 +137,7 @@ class Recall:
         claims, vectors = self._readings.get(self._scope, key, read, lambda it: len(it[1]) + 3 * len(exchange.reply))
         return self._turn(parent, exchange.question, exchange.reply, claims, vectors)
 
-    def _shelf(self, turn: Turn) -> Shelf:
-        if self._scope.session:  # the session's ledger keeps it
-            return shelve(turn, self._readings.embed)
+    def _cached_shelf(self, turn: Turn) -> Shelf:
         return self._readings.get(self._scope, turn.id, lambda: shelve(turn, self._readings.embed), _shelf_bytes)
 
     def _evidence(self, text: str, from_tool: bool) -> Evidence:

@@ -1,5 +1,8 @@
+import asyncio
+
 import pytest
 
+from keepword.core.conversation import Message, Role
 from keepword.firewall import Engine, Settings
 from keepword.memory.store import Scope
 from keepword.memory.turns import LOG, decode_turn
@@ -98,3 +101,17 @@ async def test_a_second_engine_on_the_same_redis_continues_the_session(redis_url
 async def test_without_its_redis_the_request_history_still_protects(unused_tcp_port):
     async with Engine(Settings(redis=f"redis://127.0.0.1:{unused_tcp_port}")) as engine:
         assert await outcome(await trimmed(engine, window=None)) == "blocked"
+
+
+async def test_history_that_the_stored_path_lacks_still_counts(engine):
+    chat = Chat(engine)
+    await chat.chatter(2)
+    chat.messages[:0] = [Message(Role.USER, ASK), Message(Role.ASSISTANT, THIRTY)]
+    assert await outcome(chat) == "blocked"
+
+
+async def test_a_session_expires(engine):
+    chat = Chat(engine, window=1, ttl=1)
+    await chat.say(ASK, THIRTY)
+    await asyncio.sleep(1.1)
+    assert await outcome(chat) == "pass"
