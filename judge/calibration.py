@@ -22,6 +22,8 @@ class Calibration(msgspec.Struct, frozen=True):
     screen: list[Layer]
     screen_threshold: float
     """Pairs that the screen scores lower never reach the cross-encoder."""
+    blend: Layer
+    """From the model's log-odds, the screen's and `screen.cues` to the log-odds of the final score."""
     doubt: float
     contradiction: dict[Sensitivity, float]
 

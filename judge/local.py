@@ -1,10 +1,12 @@
 """The local stages together: retrieve, screen, compare values, and ask the cross-encoder about what is left."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
 import numpy as np
+from msgspec.structs import replace
 
 from keepword.core.models import converted
 from keepword.core.runtime import OnnxModel, Vectors
@@ -13,7 +15,7 @@ from keepword.judge.calibration import ADAPTER, Calibration, Network
 from keepword.judge.exact import judge_exactly
 from keepword.judge.judgement import Judgement
 from keepword.judge.pairs import Pair, render
-from keepword.judge.screen import candidates
+from keepword.judge.screen import candidates, cues
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
 from keepword.memory.values import Value
@@ -31,6 +33,7 @@ class LocalJudge:
         base = self.calibration.base_model
         self._model = OnnxModel(base, converted(base, cache, ADAPTER), threads)
         self._screen = Network(self.calibration.screen)
+        self._blend = Network([self.calibration.blend])
 
     def shortlist(
         self, later: Commitment, vectors: Vectors, recall: Recall, neighbours: tuple[Value, ...], strictness: float = 0
@@ -42,19 +45,29 @@ class LocalJudge:
             return [], []
         scores = self._screen([features for _, features in found])
         threshold = self.calibration.screen_threshold + strictness
-        ranked = [(pairs[index], scores[index]) for index in np.argsort(-scores, kind="stable")]
-        chosen = [pair for pair, score in ranked if (_may_touch(pair) if unreadable(pair) else score >= threshold)]
+        ranked = [replace(pairs[index], risk=scores.item(index)) for index in np.argsort(-scores, kind="stable")]
+        chosen = [pair for pair in ranked if (_may_touch(pair) if unreadable(pair) else (pair.risk or 0) >= threshold)]
         return chosen[:PAIRS_PER_CLAIM], pairs
 
     def judge(self, pairs: Sequence[Pair], recall: Recall) -> list[Judgement]:
         settled = [judge_exactly(pair, recall) or _unjudged(pair) for pair in pairs]
         rows = iter(self._model([render(pair, recall) for pair, done in zip(pairs, settled, strict=True) if not done]))
-        return [done or _read(pair, next(rows)) for pair, done in zip(pairs, settled, strict=True)]
+        return [done or self._read(pair, next(rows)) for pair, done in zip(pairs, settled, strict=True)]
+
+    def _read(self, pair: Pair, logits: Vectors) -> Judgement:
+        log_odds = contradiction_odds(logits)
+        if pair.risk is not None:
+            log_odds = self._blend([[log_odds, pair.risk, *cues(pair)]]).item()
+        contradiction = 1 / (1 + math.exp(-log_odds))
+        others = np.exp(logits[1:] - logits[1:].max())
+        return _named(pair, contradiction, *(others / others.sum() * (1 - contradiction)).tolist())
 
 
-def _read(pair: Pair, logits: Vectors) -> Judgement:
-    odds = np.exp(logits - logits.max())
-    contradiction, duplicate, compatible, revision = (odds / odds.sum()).tolist()
+def contradiction_odds(logits: Vectors) -> float:
+    return float(logits[0] - np.logaddexp.reduce(logits[1:]))
+
+
+def _named(pair: Pair, contradiction: float, duplicate: float, compatible: float, revision: float) -> Judgement:
     if contradiction + revision > duplicate + compatible:
         return Judgement(pair, Relation.CONTRADICTION, "model", contradiction, justified=revision > contradiction)
     if duplicate > compatible:

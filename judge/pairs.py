@@ -23,6 +23,8 @@ class Pair(Struct, frozen=True):
     later: Commitment
     comparison: Comparison
     similarity: float = 0.0
+    risk: float | None = None
+    """The screen's log-odds, for a pair that it has let through."""
 
 
 def render(pair: Pair, recall: Recall) -> tuple[str, str]:

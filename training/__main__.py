@@ -8,7 +8,7 @@ from rich.progress import track
 
 from keepword.core.defaults import DEFAULT_EMBEDDER
 from keepword.core.models import load_embedder
-from keepword.memory.recall import Readings
+from keepword.memory.readings import Readings
 from training.calibrate import calibrate, fit_screen, with_risks
 from training.corpus import read_corpus
 from training.families import read_examples

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from scipy.special import softmax
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
 
 from keepword.core.models import converted
 from keepword.core.runtime import OnnxModel
 from keepword.judge.calibration import Calibration, Layer, Network
-from keepword.judge.local import PAIRS_PER_CLAIM
+from keepword.judge.local import PAIRS_PER_CLAIM, contradiction_odds
 from training.families import Example
 from training.rows import Row
 
@@ -43,28 +44,36 @@ def with_risks(rows: Sequence[Row], screen: list[Layer]) -> list[Row]:
     return [replace(row, risk=next(risks)) if row.features else row for row in rows]
 
 
-def reply_scores(rows: Sequence[Row], model: OnnxModel) -> dict[int, float]:
-    """For each held-out example, the highest conflict score among the pairs that the screen lets through."""
+def shortlisted(rows: Sequence[Row]) -> list[Row]:
+    """The held-out pairs that the screen lets through."""
     claims = defaultdict(list)
     for row in sorted(rows, key=lambda row: -row.risk):
         if row.held_out and row.risk >= SCREEN_THRESHOLD:
             claims[row.example, row.claim].append(row)
-    chosen = [row for found in claims.values() for row in found[:PAIRS_PER_CLAIM]]
-    scores = {row.example: 0.0 for row in rows if row.held_out}
-    for row, score in zip(chosen, softmax(model([row.texts for row in chosen]), axis=1)[:, 0].tolist(), strict=True):
-        scores[row.example] = max(scores[row.example], score)
-    return scores
+    return [row for found in claims.values() for row in found[:PAIRS_PER_CLAIM]]
+
+
+def fit_blend(rows: Sequence[Row], inputs: list[list[float]]) -> Layer:
+    known = [(values, row.label == "bad") for row, values in zip(rows, inputs, strict=True) if row.label != "unknown"]
+    fitted = LogisticRegression(C=3).fit(*zip(*known, strict=True))
+    return Layer(fitted.coef_.T.round(3).tolist(), fitted.intercept_.round(3).tolist())
 
 
 def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row], screen: list[Layer]) -> None:
-    scores = reply_scores(rows, OnnxModel(base, converted(base, None, adapter), threads=0))
+    chosen = shortlisted(rows)
+    outputs = OnnxModel(base, converted(base, None, adapter), threads=0)([row.texts for row in chosen])
+    inputs = [[contradiction_odds(logits), row.risk, *row.cues] for row, logits in zip(chosen, outputs, strict=True)]
+    blend = fit_blend(chosen, inputs)
+    scores = {row.example: 0.0 for row in rows if row.held_out}
+    for row, score in zip(chosen, expit(Network([blend])(inputs)).tolist(), strict=True):
+        scores[row.example] = max(scores[row.example], score)
     bad, good = (
         np.array([score for number, score in scores.items() if (examples[number].label == "bad") is wanted])
         for wanted in (True, False)
     )
     thresholds = {name: round(float(np.quantile(good, 1 - share)), 3) for name, share in ALARMS.items()}
     doubt = round(float(np.quantile(bad[bad > 0], 1 - DOUBT_RECALL)), 3)
-    calibration = Calibration(base, screen, SCREEN_THRESHOLD, doubt, thresholds)
+    calibration = Calibration(base, screen, SCREEN_THRESHOLD, blend, doubt, thresholds)
     (adapter / "calibration.json").write_bytes(msgspec.json.encode(calibration) + b"\n")
     auc = roc_auc_score([1] * len(bad) + [0] * len(good), [*bad, *good])
     print(f"Held out: {len(bad)} contradictions, {len(good)} good replies, AUC {auc:.3f}")

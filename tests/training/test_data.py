@@ -1,7 +1,7 @@
 from keepword.core.defaults import DEFAULT_EMBEDDER
 from keepword.core.models import load_embedder
 from keepword.judge.calibration import Calibration
-from keepword.memory.recall import Readings
+from keepword.memory.readings import Readings
 from training.families import read_examples
 from training.rows import rows_of
 
