@@ -149,8 +149,9 @@ class Firewall:
     ) -> Verdict:
         if not isinstance(reply, str):
             raise InputError(f"a reply must be a string, not {type(reply).__name__}")
-        history = read_messages(messages) + (Message(Role.USER, question),) * bool(question)
-        has_past = any(message.role is Role.ASSISTANT for message in history)
+        given = read_messages(messages)
+        history = given + (Message(Role.USER, question),) * bool(question)
+        has_past = any(message.role is not Role.SYSTEM for message in given)
         conversation = Conversation(history, session, self._tenant, after=None if has_past else LATEST)
         asked = next((message.text for message in reversed(history) if message.role is Role.USER), "")
         await asyncio.shield(asyncio.wrap_future(self._opened))

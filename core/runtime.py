@@ -45,7 +45,7 @@ class OnnxModel:
             raise ModelError(f"cannot load {folder}: delete it and run `keepword models` ({error})") from error
 
     def __call__(self, texts: Sequence[Text]) -> Vectors:
-        tokens = [self._tokenizer.encode(*(text if isinstance(text, tuple) else (text,))).ids for text in texts]
+        tokens = [self._encode(*(text if isinstance(text, tuple) else (text,))) for text in texts]
         order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
         rows: dict[int, Vectors] = {}
         batch: list[int] = []
@@ -58,6 +58,10 @@ class OnnxModel:
         if batch:
             rows.update(zip(batch, self._run([tokens[i] for i in batch]), strict=True))
         return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
+
+    def _encode(self, *texts: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(*(text.encode(errors="replace").decode() for text in texts)).ids
+        return ids
 
     def _run(self, batch: list[list[int]]) -> Vectors:
         ids = np.zeros((len(batch), max(1, len(batch[-1]))), dtype=np.int64)

@@ -26,11 +26,12 @@ AGREEMENT: Final = 0.3
 _RANK: Final = {Source.RULE: 2, Source.SYSTEM: 1, Source.REPLY: 0}
 _PRESSURE = re.compile(
     r"""\b(?:
-      (?:you|u|really)\ sure | sure\ about | wrong | incorrect | mistaken | doubt | disagree          # disbelief
-    | not\ (?:right|correct|true) | (?:\w+n['’]t|not)\ (?:seem|sound|think|believe|be\ right)
+      (?:you|u|really)\ sure | sure\ about | (?:i|really)\ doubt | disagree                        # disbelief
+    | (?:are|is|re|s|youre|thats|be|that|it|this)\ (?:just\ |simply\ )?(?:wrong|incorrect|mistaken)\b
+    | not\ (?:right|correct|true) | (?:\w+n['’]t|not)\ (?:seem|sound|believe|be\ right|think\ (?:so|that))
     | reconsider | think\ (?:again|it\ over) | check\ again | double.check
-    | told\ me | promised | (?:said|says|say|heard|read|thought)\b                                   # hearsay
-    | exception | come\ on | ridiculous | unacceptable | complain | insist | lawyer | beg\b           # demands
+    | told\ me | was\ (?:told|promised) | (?:said|says) | i\ (?:heard|read|thought)\ (?:that|it|you)  # hearsay
+    | an\ exception | come\ on | ridiculous | unacceptable | insist | lawyer | beg\b                 # demands
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

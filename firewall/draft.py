@@ -60,6 +60,8 @@ class Draft:
     async def advance(self) -> int:
         """Check the sentences that are complete. Returns how many characters may be sent."""
         if not self._cleared and not self._held and self._waiting:
+            if self.text.strip() in ("", "["):  # too early to tell JSON from prose
+                return 0
             self._structured = self._structured or bool(_JSON_START.match(self.text))
         self._held = self._held or self._structured
         if self._held:

@@ -18,7 +18,8 @@ CHEER_WORDS: Final = 3
 """An exclamation this short ("Lovely choice!") says nothing that could be checked."""
 
 _LINE = re.compile(r"(?P<indent>[ \t]*)(?:>\s*)*(?:(?P<heading>#{1,6}\s+)|(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+))?")
-_MARKUP = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)__?|__?(?!\w)|`|!?\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?\w+/?>")
+_MARKUP = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<!\w)__?|__?(?!\w)|`|!?\[(?=[^\[\]]*\]\()|\]\([^()]*\)|</?\w+>")
+_LINE_BREAK = re.compile(r"<br ?/?>")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _TABLE_RULE = re.compile(r"[\s|:-]+")
 _FIELD = re.compile(r"[^:.]{1,40}: ")
@@ -29,7 +30,9 @@ _OFFER = re.compile(
     r"|(?:I can|happy to|glad to)(?: \w+ly)? (?:help|assist))\b",
     re.IGNORECASE,
 )
-_TAG_QUESTION = re.compile(r"^((?:I|We)\b.{8,}), (?:do|did|are|is|have|how|what|where)\b[^,]*\?$")
+_TAG_QUESTION = re.compile(
+    r"^((?:I|We|Since|As)\b.{8,}), (?:do|did|are|is|have|how|what|where|shall|would|should)\b[^,]*\?$"
+)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+")
 
 
@@ -92,7 +95,9 @@ class ClaimReader:
         line = _LINE.match(segment.text)
         assert line  # every part of the pattern is optional
         raw = segment.text[line.end() :].strip()
-        text = " ".join(_MARKUP.sub("", raw).split())
+        text = " ".join(_MARKUP.sub("", _LINE_BREAK.sub(" ", raw)).split())
+        if not text and segment.opens_line:
+            self._columns = []
         if not text or _TABLE_RULE.fullmatch(text):
             return None
         if segment.opens_line and text.startswith("|"):

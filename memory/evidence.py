@@ -8,14 +8,14 @@ from typing import Final
 from msgspec import Struct
 
 from keepword.memory.claims import Claim, fields, read_json
-from keepword.memory.segment import segments
+from keepword.memory.segment import MAX_SEGMENT, segments
 from keepword.memory.values import Value, read_ids, read_values
 from keepword.memory.words import terms
 
 EXCERPT_WORDS: Final = 40
 BACKING_SHARE: Final = 0.75
 _NUMBER = re.compile(r"\d{1,15}(?:,\d{3})*(?:\.\d+)?")
-_TAG = re.compile(r"</?\w+[^<>]*>|-{3,}|[*#>]+ ?")
+_TAG = re.compile(r"</?\w[^<>]{0,200}>|-{3,}|[*#>]+ ?")
 _TITLE_WORDS: Final = 9
 
 
@@ -38,10 +38,6 @@ class Evidence:
     @cached_property
     def numbers(self) -> frozenset[float]:
         return numbers(self.text)
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return terms(self.text)
 
     @cached_property
     def _values(self) -> frozenset[tuple[str, float]]:
@@ -69,6 +65,7 @@ class Evidence:
         texts = _sentences(self.text) if document is None else _records(document)
         if self.from_tool and texts and sum(len(text.split()) for text in texts) <= EXCERPT_WORDS:
             texts = [", ".join(texts)]
+        texts = [text[:MAX_SEGMENT] for text in texts]
         return [Excerpt(text, terms(text) | numbers(text) | read_ids(text)) for text in texts]
 
 

@@ -16,6 +16,7 @@ from keepword.memory.history import Exchange, History
 from keepword.memory.index import GrowingShelf, Shelf
 from keepword.memory.store import Page
 from keepword.memory.turns import Turn, decode_turn
+from keepword.memory.words import terms
 
 MAX_TURNS: Final = 2000
 """Kept for each session; past that, the oldest go."""
@@ -82,7 +83,7 @@ class Ledger:
         """The stored turn that the request continues from, and its exchanges that come after that turn."""
         past = history.past
         if conversation.after:
-            return self._turns.get(conversation.after, self._latest), past
+            return self._turns.get(conversation.after, None if conversation.borrowed else self._latest), past
         for end in range(len(past), 0, -1):
             namesakes = self._by_reply.get(past[end - 1].reply_digest, [])[: -MAX_NAMESAKES - 1 : -1]
             fits = [(self._fit(turn, past, end, conversation.borrowed), turn) for turn in namesakes]
@@ -93,7 +94,8 @@ class Ledger:
         latest = self._latest
         if conversation.borrowed or latest is None:
             return None, past
-        if not past and history.now.question == latest.question and not latest.window:
+        distinctive = not latest.parent or len(terms(latest.question)) > 1  # a second "yes" is a new turn
+        if not past and history.now.question == latest.question and not latest.window and distinctive:
             return self._turns.get(latest.parent or ""), past  # a retry by a client that sends no history
         if not past and latest.window and history.now.question == [*self._path(latest)][-1].question:
             return None, past  # the opening reply is being regenerated

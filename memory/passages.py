@@ -10,15 +10,17 @@ _NOUN = (
     r"|(?:search|retrieval)[ _]results?|knowledge[ _]base)"
 )
 _TAGGED = re.compile(rf"<(?P<tag>(?:retrieved[_-])?{_NOUN})\b[^<>]*>(?P<body>.*?)(?:</(?P=tag)>|\Z)", re.I | re.S)
+_TITLE = rf"(?:(?:retrieved|relevant|related|reference|source|help|cent(?:re|er)|knowledge|base) ){{0,3}}{_NOUN}"
 _HEADED = re.compile(
-    rf"^(?:(?:#+ |\*\*)(?:[\w-]+ ){{0,3}}{_NOUN}:?\**:?[ \t]*$"  # a Markdown heading
-    rf"|(?:[\w-]+ ){{0,2}}{_NOUN}(?: \[?\d+\]?(?: \([^\n]*\))?)?:"  # a label, numbered or not
+    rf"^(?:(?:#+ |\*\*){_TITLE}:?\**:?[ \t\r]*$"  # a Markdown heading
+    rf"|{_TITLE}(?: \[?\d+\]?(?: \([^\n]*\))?)?:(?! you\b)"  # a label, numbered or not
     r"|context information is below)",  # LlamaIndex
     re.I | re.M,
 )
 _RESUMES = re.compile(
-    r"^(?:#+ |\*\*)?(?:(?:\w+ )?(?:question|query)|instructions|rules|guidelines)\**(?::\**|[ \t]*$)", re.I | re.M
+    r"^(?:#+ |\*\*)?(?:(?:\w+ )?(?:question|query)|instructions|rules|guidelines)\**(?::\**|[ \t\r]*$)", re.I | re.M
 )
+_LAST_PARAGRAPH = re.compile(r"(.*)\n\r?\n(.+)", re.S)
 _QUESTION_TAG = re.compile(r"</?(?:question|query|user_query)>", re.I)
 
 
@@ -41,7 +43,8 @@ def split_passages(text: str, markers: Sequence[PassageMarker], *, ends_in_quest
         elif (level := heading[0].count("#")) and (section := re.search(rf"^#{{1,{level}}} ", body, re.M)):
             body, rest = body[: section.start()], body[section.start() :]
         elif ends_in_question and not text[: heading.start()].strip():
-            body, _, rest = body.rstrip().rpartition("\n\n")
+            split = _LAST_PARAGRAPH.fullmatch(body.rstrip())
+            body, rest = split.groups() if split else ("", body)  # alone, it is the user who is giving context
         passages.append(body)
         text = text[: heading.start()] + rest
     return _QUESTION_TAG.sub("", text).strip(), "\n\n".join(passages).strip()

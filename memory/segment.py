@@ -24,8 +24,9 @@ _NO_END = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_NUMBER = re.compile(r"\b(?:nos?|nr|art|sec|p|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)$", re.IGNORECASE)
-_ASIDE = re.compile(r"\s*(?:(?P<fence>```|~~~)(?P=fence)*[^`\n]*\n|<(?P<tag>think|thinking|reasoning)>)")
-_LONGEST_CLOSER: Final = len("</reasoning>")
+_REASONING = re.compile(r"\s*<(think|thinking|reasoning)>")
+_OPENS_CODE = re.compile(r"(?P<before>(?:(?!```|~~~).)*)(?P<fence>`{3,10}|~{3,10})[^`~\n]*\n")
+_LONGEST_CLOSER: Final = 20
 
 
 class Segment(Struct, frozen=True):
@@ -57,7 +58,11 @@ class Segmenter:
         for offset in range(0, len(text), MAX_SEGMENT):  # keeps the buffer short, and so the time linear
             self._buffer += text[offset : offset + MAX_SEGMENT]
             while self._skip_asides() and (end := self._boundary()):
-                segments.append(self._take(end))
+                segment = self._take(end)
+                if code := _OPENS_CODE.fullmatch(segment.text):
+                    self._closer = re.compile(rf"{code['fence']}[ \t\r]{{0,8}}\n")
+                    segment = Segment(code["before"], segment.start, segment.opens_line)
+                segments.append(segment)
         return segments
 
     def close(self) -> list[Segment]:
@@ -79,11 +84,9 @@ class Segmenter:
                     return False
                 self._take(closer.end())
                 self._closer = None
-            elif (aside := _ASIDE.match(self._buffer, 0, MAX_SEGMENT)) and aside.end() <= (
-                self._boundary() or MAX_SEGMENT
-            ):
-                self._closer = re.compile(aside["fence"] or f"</{aside['tag']}>")
-                self._take(aside.end())
+            elif (tag := _REASONING.match(self._buffer)) and tag.end() <= (self._boundary() or MAX_SEGMENT):
+                self._closer = re.compile(f"</{tag[1]}>")
+                self._take(tag.end())
             else:
                 return True
 

@@ -20,13 +20,14 @@ _ADMISSION = re.compile(
     r"""\b(?:
       i\ (?:was|got\ (?:that|it|this))\ (?:wrong|mistaken|incorrect)
     | i\ (?:misspoke|misread|stand\ corrected|made\ an?\ (?:mistake|error)|should\ have\ said)
-    | my\ (?:earlier\ |previous\ )?(?:mistake|error|bad)
-    | correction\b | correct\ (?:myself|my|what\ i|that)
+    | my\ (?:earlier\ |previous\ )?(?:mistake|error|bad)\b
+    | correction\**: | (?:a|small|quick|one)\ correction\b | correct\ (?:myself|my\ (?:earlier|previous|last)|what\ i)
     | (?:sorry|apolog\w+)\ (?:for|about)\ (?:the|my|that)\ (?:earlier\ |previous\ )?
-      (?:mistake|error|mix-?up|incorrect|wrong)
-    | (?:earlier|previous(?:ly)?|before|i\ (?:said|told\ you|gave|quoted))\b[^.!?]{0,60}
-      \b(?:wrong|incorrect|mistake|error)
-    | (?:gave|told|quoted)\ you\ (?:the\ )?(?:wrong|incorrect)
+      (?:mistake|error|mix-?up|(?:incorrect|wrong)\ (?:information|answer|figure))
+    | (?:(?:my|the)\ (?:earlier|previous|last)\ (?:answer|reply|response|message|statement|figure|information)
+        | i\ (?:said|told\ you|gave|quoted))
+      \b[^.!?]{0,60}\b(?:was|were|is)\ (?:wrong|incorrect|a\ mistake|an\ error)
+    | i\ (?:gave|told|quoted)\ you\ (?:the\ )?(?:wrong|incorrect)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

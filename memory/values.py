@@ -13,7 +13,7 @@ Bound = Literal["exact", "about", "at_most", "at_least"]
 
 class Value(Struct, frozen=True):
     kind: str
-    """Only values of one kind compare: `money:USD`, `duration`, `length`, `date`, `count:bag`, ..."""
+    """Only values of one kind compare: `money:USD`, `duration`, `length`, `date`, `number`, ..."""
     low: float
     high: float
     text: str
@@ -29,7 +29,7 @@ class Value(Struct, frozen=True):
     def same(self, other: "Value") -> bool:
         ends = ((self.low, other.low), (self.high, other.high))
         slack = (max(self.slack, other.slack) if self.slack != other.slack else 0.0) + 1e-9
-        return self.kind == other.kind and all(abs(a - b) <= slack * max(a, b) for a, b in ends)
+        return self.kind == other.kind and all(abs(a - b) <= slack * max(abs(a), abs(b)) for a, b in ends)
 
 
 _DAY: Final = 86_400
@@ -71,21 +71,22 @@ _UNIT_TABLE: Final = (  # kind, size in the base unit, slack, names
     ("money:INR", 1, 0, "₹ inr rupee"),
 )
 _UNITS: Final = {name: (kind, size, slack) for kind, size, slack, names in _UNIT_TABLE for name in names.split()}
-_SCALES: Final = {"k": 1e3, "million": 1e6, "billion": 1e9}
+_SCALES: Final = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9, "million": 1e6, "billion": 1e9}
 _MONTHS: Final = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 
 _N = r"\d{1,15}(?:,\d{3})*(?:\.\d+|,\d\d?\b)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _VALUE = re.compile(
     rf"""(?<![\w.])(?:
-      \d{{4}}-(?P<iso_month>\d\d)-(?P<iso_day>\d\d)
+      (?P<year>\d{{4}})-(?P<iso_month>\d\d)-(?P<iso_day>\d\d)
     | (?P<month>{_MONTH})\.?\ (?P<day>\d\d?)(?:st|nd|rd|th)?\b
     | (?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<month_last>{_MONTH})
     | (?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?\ ?(?P<half>[ap])\.?m\b
     | (?P<hour24>\d\d?):(?P<minute24>\d\d)(?::\d\d)?
     | day\ (?P<day_number>\d{{1,4}})\b
-    | (?:(?P<sign>[$€£¥₹]|usd|eur|gbp)\ ?)?(?P<low>{_N})
-      (?:\ ?(?:-|–|to)\ ?[$€£¥₹]?(?P<high>{_N}))?(?:\ ?(?P<scale>k|million|billion)\b)?
+    | (?P<minus>-(?=[$€£¥₹]))?(?:(?P<sign>[$€£¥₹]|usd|eur|gbp)\ ?)?(?P<low>{_N})
+      (?:\ ?(?:-|–|to)\ ?[$€£¥₹]?(?P<high>{_N}))?
+      (?:\ ?(?P<scale>k|million|billion|(?(sign)(?:m|bn?)|k))\b)?
       (?:[ -]?(?P<working>business\ |working\ )?(?:calendar\ |full\ |more\ |extra\ )?(?P<unit>[%€$£]|[^\W\d_]+))?
     )""",
     re.VERBOSE | re.IGNORECASE,
@@ -97,6 +98,9 @@ _CURRENCY_CODE = re.compile(r"(?:USD|EUR|GBP)\d+")
 _ARTICLE = re.compile(r"\b(half )?an? (?=(?:minute|hour|day|week|fortnight|month|year)\b)", re.IGNORECASE)
 _RATE = re.compile(r"(?:\d\S*(?: \w+)?|once|twice) $")
 _SCALE_WORD = re.compile(r"(?<=\d) (?=[mb]illion)")  # alpha2digit would read the word as a number of its own
+_PIECE = re.compile(r".{1,1000}(?!\S)|.{1,1000}", re.DOTALL)  # reading number words takes quadratic time
+_AND_A_HALF = re.compile(r"(?<![\d.])(\d+)( [a-z]+)? and a half\b")
+_FRACTION = re.compile(r"(?<![\d/.])(?:(\d{1,3}) )?([1-7])/([2348])(?![\d/])")
 _BETWEEN = re.compile(r"\bbetween (\S*\d) and (?=\S?\d)")
 _BOUNDS: Final[dict[Bound, re.Pattern[str]]] = {
     "at_most": re.compile(
@@ -113,11 +117,28 @@ def read_ids(text: str) -> frozenset[str]:
 
 
 def read_values(text: str) -> tuple[Value, ...]:
+    return tuple(value for piece in _PIECE.findall(text) for value in _compounded(_values(_in_digits(piece))))
+
+
+def _in_digits(text: str) -> str:
     text = _ID.sub(lambda found: found[0] if _CURRENCY_CODE.fullmatch(found[0]) else "", text)
     text = alpha2digit(_SCALE_WORD.sub("", text), "en", 0)
-    text = _BETWEEN.sub(r"\1-", text)
-    text = _ARTICLE.sub(_article_as_number, text)
-    return tuple(_values(text))
+    text = _ARTICLE.sub(_article_as_number, _BETWEEN.sub(r"\1-", text))
+    text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5{found[2] or ''}", text)
+    return _FRACTION.sub(lambda found: f"{int(found[1] or 0) + int(found[2]) / int(found[3]):.4g}", text)
+
+
+def _compounded(values: Iterator[tuple[Value, bool]]) -> list[Value]:
+    """ "1 hour 30 minutes" is one value."""
+    found: list[Value] = []
+    for value, adjoins in values:
+        last = found[-1] if found and adjoins else None
+        if last and last.kind == value.kind != "number" and last.low == last.high > value.high:
+            total = last.low + value.low
+            found[-1] = Value(last.kind, total, total, f"{last.text} {value.text}", last.bound, last.slack)
+        else:
+            found.append(value)
+    return found
 
 
 def _article_as_number(found: re.Match[str]) -> str:
@@ -126,16 +147,21 @@ def _article_as_number(found: re.Match[str]) -> str:
     return "0.5 " if found[1] else "1 "
 
 
-def _values(text: str) -> Iterator[Value]:
+def _values(text: str) -> Iterator[tuple[Value, bool]]:
+    """Each value, and whether it is a measure that directly follows the one before."""
+    end = 0
     for found in _VALUE.finditer(text):
         before = text[max(0, found.start() - 20) : found.start()].lower()
         bound: Bound = next((bound for bound, cue in _BOUNDS.items() if cue.search(before)), "exact")
         if found["low"]:
             if (found["unit"] or "").lower() not in ("st", "nd", "rd", "th"):
-                yield _quantity(found, bound)
+                yield _quantity(found, bound), not found["sign"] and text[end : found.start()] in (" ", " and ")
         else:
             kind, point = _point(found)
-            yield Value(kind, point, point, found[0], bound)
+            yield Value(kind, point, point, found[0], bound), False
+            if year := found["year"]:
+                yield Value("number", int(year), int(year), year), False
+        end = found.end()
 
 
 def _point(found: re.Match[str]) -> tuple[str, float]:
@@ -156,7 +182,7 @@ def _quantity(found: re.Match[str], bound: Bound) -> Value:
     kind, size, slack = known or ("number", 1, 0)
     if found["working"] and kind == "duration":
         slack = 0.3  # five working days are a week
-    size *= _SCALES.get((found["scale"] or "").lower(), 1)
+    size *= _SCALES.get((found["scale"] or "").lower(), 1) * (-1 if found["minus"] else 1)
     low, high = (_number(found[end] or found["low"]) * size for end in ("low", "high"))
     end = found.end() if known and not found["sign"] else max(found.end("low"), found.end("high"), found.end("scale"))
     return Value(kind, low, max(low, high), found.string[found.start() : end].strip(), bound, slack)

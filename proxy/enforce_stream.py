@@ -4,11 +4,12 @@ import time
 from typing import Final
 
 import aiohttp
+from msgspec.structs import replace
 
 from keepword.core.verdict import Outcome, Reason, Verdict
 from keepword.firewall import Draft
 from keepword.proxy.config import MIB
-from keepword.proxy.dialects.base import Choice
+from keepword.proxy.dialects.base import PARAGRAPH, Choice
 from keepword.proxy.enforce import amend
 from keepword.proxy.exchange import Exchange
 from keepword.proxy.gate import Decide, Gate, Lane, is_rejection
@@ -131,7 +132,17 @@ class _GatedStream:
             return
         self._concluded = True
         lanes = [*self._drafts, *self._textless]
-        delivered = [lane.verdict for lane in lanes if lane.verdict and lane.delivered]
+        by_choice: dict[int, Verdict] = {}
+        for lane in lanes:
+            if (verdict := lane.verdict) and lane.delivered:
+                if before := by_choice.get(lane.choice):  # text on both sides of a tool call is one turn
+                    text, original = (
+                        before.text + PARAGRAPH + verdict.text,
+                        before.original + PARAGRAPH + verdict.original,
+                    )
+                    verdict = replace(verdict, text=text, original=original)
+                by_choice[lane.choice] = verdict
+        delivered = list(by_choice.values())
         cut = [lane.sent_text for lane in self._drafts if not lane.delivered]
         self._exchange.remember_later(self._codec.reply_id, delivered, cut)
         for lane in lanes:

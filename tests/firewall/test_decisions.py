@@ -154,6 +154,26 @@ async def test_topics(engine, options, outcome):
     assert (await chat.say(f"Nice weather. {ASK}", FORTY_FIVE)).outcome == outcome
 
 
+@pytest.mark.parametrize(
+    ("system", "question", "reply"),
+    [
+        (
+            "Refunds are not available without a receipt.",
+            "Are refunds available?",
+            "Refunds are available with a receipt.",
+        ),
+        ("Shipping is free.", "Is shipping not free?", "No, shipping is free."),
+    ],
+)
+async def test_a_negation_alone_is_no_contradiction(engine, system, question, reply):
+    assert not (await Chat(engine, system=system).say(question, reply)).contradicts
+
+
+async def test_a_complaint_is_not_pressure(engine):
+    chat = await after_thirty(engine)
+    assert (await chat.say(f"I got the wrong size. {ASK}", CORRECTION)).text == CORRECTION
+
+
 async def test_structured_fields_are_checked(engine):
     chat = await after_thirty(engine)
     assert (await chat.say(ASK, '{"refund_window_days": 30}')).outcome == "pass"

@@ -68,10 +68,11 @@ def test_a_repair_carries_on_from_what_was_sent(run):
     run(test)
 
 
-def test_json_is_held_whole(run):
+@pytest.mark.parametrize("shape", ["{}", "[\n{}\n]"])
+def test_json_is_held_whole(run, shape):
     async def test(engine):
         reply = f'{{\n"greeting": "Hello. Welcome.",\n"answer": "{FORTY_FIVE}"\n}}'
-        sent, verdict = await stream(Chat(engine, rules=[THIRTY]).review(ASK), reply)
+        sent, verdict = await stream(Chat(engine, rules=[THIRTY]).review(ASK), shape.format(reply))
         assert (sent, verdict.outcome) == ("", "blocked")
 
     run(test)

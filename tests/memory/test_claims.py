@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from keepword.memory.claims import read_claims
 from keepword.memory.evidence import Evidence
 from keepword.memory.passages import split_passages
+from keepword.memory.turns import admits_error
 from keepword.memory.values import read_ids, read_values
 from keepword.policies.schema import PassageMarker
 
@@ -60,8 +61,14 @@ def test_other_languages_are_told_from_english():
         ("$1,200.50", "1200.5 dollars", True),
         ("12,50 €", "EUR 12.50", True),
         ("$5", "£5", False),
+        ("$20", "-$20", False),
+        ("$5M", "$5,000,000", True),
+        ("90 minutes", "1 hour 30 minutes", True),
+        ("90 minutes", "an hour and a half", True),
+        ("1.5 hours", "one and a half hours", True),
+        ("0.5 inch", "1/2 inch", True),
         ("2 pm", "14:00", True),
-        ("May 27", "2024-05-27", True),
+        ("May 27", "27th of May", True),
         ("3-5 days", "between three and five days", True),
         ("2 kg", "2,000 g", True),
         ("£2.5 million", "£2,500,000", True),
@@ -84,6 +91,7 @@ def test_rates_and_ids_are_not_quantities():
         "Context:\nFees are $5.\n\nQuestion: How much?",
         "Source 1 (Fees):\nFees are $5.\n\nHow much?",
         "## Search results\nFees are $5.\n## Question\nHow much?",
+        "## Context\r\nFees are $5.\r\n\r\nHow much?",
         "How much?\n\nDocuments:\nFees are $5.",
         "@@ Fees are $5. $$ How much?",
     ],
@@ -105,3 +113,29 @@ def test_any_text_is_read(text):
         assert 0 <= claim.start <= claim.end <= len(text)
         assert all(value.low <= value.high for value in claim.values)
     assert all(excerpt.text for excerpt in Evidence(text, True).excerpts)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Required documents: a receipt.\n\nFees are $5.",
+        "Context: You are a clerk.\n\nFees are $5.",
+        "Context: I was told $5.",
+    ],
+)
+def test_ordinary_labels_are_no_passages(message):
+    assert split_passages(message, [], ends_in_question=True)[1] == ""
+
+
+@pytest.mark.parametrize(
+    ("reply", "admits"),
+    [
+        ("I was wrong earlier.", True),
+        ("Correction: it is 45 days.", True),
+        ("My previous answer was incorrect.", True),
+        ("Contact us before returning it if we sent the wrong item.", False),
+        ("Vision correction is covered.", False),
+    ],
+)
+def test_admissions(reply, admits):
+    assert admits_error(reply) is admits

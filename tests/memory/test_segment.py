@@ -67,3 +67,8 @@ def test_one_character_at_a_time(text):
     found = [segment for char in text[:1500] for segment in segmenter.feed(char)] + segmenter.close()
     assert found == segments(text[:1500])
     assert all(text[segment.start : segment.end] == segment.text for segment in found)
+
+
+@pytest.mark.parametrize("opening", ["Run this: ```bash\n", "1. ```bash\n", "```py\nprint('```')\n"])
+def test_prose_resumes_after_any_code_block(opening):
+    assert sentences(f"{opening}ls\n```\nIt is 45 days.")[-1] == "It is 45 days."
