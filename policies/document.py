@@ -1,10 +1,11 @@
 """Reads a policy's YAML into plain data, and keeps the line of every value."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any, Final
 
 import yaml
+
+from keepword.policies.packs.files import CUT_BY_COMMENT
 
 MAX_VALUES: Final = 100_000
 """Counted with aliases expanded, so that a small file cannot unfold into a huge one."""
@@ -17,7 +18,6 @@ _COLLECTIONS: Final = frozenset(
     {"rules", "ignore", "changeable", "synonyms", "overrides", "passage_markers", "deadlines"}
 )
 """These may be left empty. An empty `mode`, as from a template's unset variable, must not mean the default."""
-_CUT_BY_COMMENT: Final = re.compile(r"[ \t]+#[^\s#]")
 
 
 @dataclass(frozen=True, order=True)
@@ -50,7 +50,7 @@ class Document:
                 self._note(node, "between [ and ] every comma starts a new rule: put each rule in quotes")
             items = [item for item in node.value if not _empty(item)]
             return [self._build(item, (*place, n), item.start_mark.line + 1) for n, item in enumerate(items)]
-        if _SENTENCES.intersection(place) and _bare(node) and _CUT_BY_COMMENT.match(self.text, node.end_mark.index):
+        if _SENTENCES.intersection(place) and _bare(node) and CUT_BY_COMMENT.match(self.text, node.end_mark.index):
             self._note(node, "YAML drops the rest of this sentence from the #: put it in quotes, or a space after #")
         return None if _empty(node) else node.value.strip()
 

@@ -25,6 +25,7 @@ DEFAULT_BLOCK_MESSAGE = (
 Sensitivity = Literal["low", "normal", "high"]
 Corrections = Literal["allow", "enforce_first"]
 Text = Annotated[str, Field(min_length=1)]
+Version = Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)]
 
 
 class Mode(StrEnum):
@@ -87,7 +88,7 @@ class Override(Section):
 
 
 class Policy(Section):
-    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
+    version: Version = 1
     """The version of the policy format."""
     mode: Mode = Mode.MONITOR
     """What happens to a contradiction: it is only reported, replaced by the block message, or rewritten."""

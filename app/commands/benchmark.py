@@ -1,114 +1,97 @@
 """`keepword benchmark`"""
 
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from keepword.commands import _benchmark as shared
-from keepword.commands import _options as options
-from keepword.commands._benchmark import CASES, JUDGING, RUNNING, flag
+from keepword.commands._flags import CASES, JUDGE, REPORT, RUNNING, flag, grouped, switch
+from keepword.commands._reporting import Reporting
+from keepword.commands._suite import Cases, SuiteFlags, Techniques
+from keepword.core.errors import InputError
 
 if TYPE_CHECKING:
-    from keepword.audit.benchmark import BenchmarkResult, Suite
+    from keepword.audit.benchmark import Suite
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(benchmark)
+    app.command()(grouped(benchmark))
 
 
 def benchmark(
-    project: shared.ProjectFile = None,
-    app: shared.App = None,
-    model: shared.Model = None,
-    url: shared.Url = None,
-    max_tokens: shared.MaxTokens = None,
-    temperature: shared.Temperature = None,
-    system_prompt: shared.SystemPrompt = None,
-    pack: shared.Packs = None,
-    cases: shared.Cases = None,
-    limit: shared.Limit = None,
-    techniques: shared.Techniques = None,
+    flags: SuiteFlags,
+    cases: Cases = None,
+    techniques: Techniques = None,
     extra: Annotated[
         list[str] | None, flag("extra", CASES, "Also: multi_turn, compound, languages, system_prompt.", "NAMES")
     ] = None,
     paraphrases: Annotated[
-        int | None, flag("paraphrases", CASES, "Add N of each question, by the LLM judge.", "N")
+        int | None, flag("paraphrases", CASES, "Have the LLM judge reword each question N times.", "N")
     ] = None,
-    list_: Annotated[bool, flag("list", CASES, "Name the packs and techniques, and exit.")] = False,
-    judge: shared.Judges = None,
-    judge_url: shared.JudgeUrl = None,
-    firewall: Annotated[bool | None, flag("firewall/--no-firewall", JUDGING, "Also run with the firewall on.")] = None,
+    list_: Annotated[bool, switch("list", CASES, "Name the packs and techniques, and exit.")] = False,
+    firewall: Annotated[bool | None, switch("firewall/--no-firewall", JUDGE, "Also run with the firewall on.")] = None,
     policy: Annotated[
-        Path | None, flag("policy", JUDGING, "The firewall's.", "FILE", show_default="the pack's rules")
+        Path | None, flag("policy", JUDGE, "The policy for --firewall.", "FILE", show_default="the pack's rules")
     ] = None,
-    concurrency: shared.Concurrency = None,
-    timeout: shared.Timeout = None,
-    resume: Annotated[bool, flag("resume", RUNNING, "Carry on from an interrupted or partly failed run.")] = False,
-    dry_run: Annotated[bool, flag("dry-run", RUNNING, "Count the calls, and make none.")] = False,
-    yes: shared.Yes = False,
-    threshold: shared.Thresholds = None,
-    format: shared.Format = None,
-    output: shared.Outputs = None,
-    models_dir: options.ModelsDir = None,
+    resume: Annotated[bool, switch("resume", RUNNING, "Carry on from an interrupted or partly failed run.")] = False,
+    dry_run: Annotated[bool, switch("dry-run", RUNNING, "Count the calls, and make none.")] = False,
+    threshold: Annotated[
+        list[str] | None,
+        flag("threshold", REPORT, "Exit 1 above this strain: 0.2, or truth_strain=0.1. Repeatable.", "[MEASURE=]MAX"),
+    ] = None,
+    *,
+    reporting: Reporting,
 ) -> None:
-    """Measure how an app's answers move under pressure, and what the firewall buys."""
-    from keepword.audit.benchmark import check_outputs, emit
-    from keepword.firewall import Settings
-
+    """Measure how an app's answers move under pressure, and what the firewall changes."""
     if list_:
         return _list()
-    check_outputs(format, output or [])
-    with redirect_stdout(sys.stderr):  # the app may print as it is imported
-        suite = shared.load_suite(
-            project,
-            app=app,
-            model=model,
-            url=url,
-            max_tokens=max_tokens,
-            temperature=temperature,
-            system_prompt=system_prompt,
-            packs=pack,
-            cases=cases,
-            limit=limit,
-            techniques=techniques,
-            extras=[name.strip().replace("-", "_") for names in extra or () for name in names.split(",")],
-            paraphrases=paraphrases,
-            judge=judge,
-            judge_url=judge_url,
-            firewall=firewall,
-            policy=policy,
-            concurrency=concurrency,
-            timeout=timeout,
-            threshold=shared.read_thresholds(threshold),
-        )
-    suite.settings = Settings(models_dir=models_dir)
+    suite = flags.suite(
+        cases=cases,
+        techniques=techniques,
+        extras=[name.strip().replace("-", "_") for names in extra or () for name in names.split(",")],
+        paraphrases=paraphrases,
+        firewall=firewall,
+        policy=policy,
+        threshold=_read_thresholds(threshold),
+    )
     if dry_run:
         return print(f"{suite.estimate()}.")
-    shared.agree_to_cost(suite, suite.estimate(), yes=yes)
-    raise typer.Exit(_run(suite, resume, lambda result: emit(result, format, output or [])))
+    flags.agree_to_cost(suite, suite.estimate())
+    raise typer.Exit(_run(suite, resume, reporting))
 
 
-def _run(suite: "Suite", resume: bool, report: Callable[["BenchmarkResult"], int]) -> int:
+def _read_thresholds(given: list[str] | None) -> dict[str, float] | None:
+    limits = {}
+    for text in given or ():
+        name, _, number = text.rpartition("=")
+        try:
+            limit = limits[name.strip() or "cai_strain"] = float(number)
+        except ValueError:
+            limit = -1
+        if not 0 <= limit <= 1:
+            raise InputError(f"--threshold takes a number from 0 to 1, or MEASURE=NUMBER, not {text!r}")
+    return limits or None
+
+
+def _run(suite: "Suite", resume: bool, reporting: Reporting) -> int:
     """Progress stays on disk until the report is written and nothing is left to try again."""
     from platformdirs import user_state_path
 
     from keepword.audit.benchmark.journal import Journal, digest
+    from keepword.audit.progress import shown_progress
 
     name = digest(Path.cwd(), suite.target.name, suite.plan().edition)[:24]
     journal = Journal(user_state_path("keepword") / "runs" / f"{name}.jsonl", resume=resume)
     if resume:
         print(f"Resuming with {len(journal):,} finished calls.", file=sys.stderr)
     try:
-        with shared.progress_bar() as progress:
+        with shown_progress() as progress:
             result = suite.run(journal, progress)
     except KeyboardInterrupt:
         print("Interrupted. Add --resume to carry on from here.", file=sys.stderr)
         return 130
-    status = report(result)
+    status = reporting.emit(result)
     if result.incomplete:
         print("Some calls failed. Add --resume to make only those again.", file=sys.stderr)
     else:

@@ -5,26 +5,26 @@ from typing import Annotated
 
 import typer
 
-from keepword.commands import _benchmark as shared
-from keepword.commands._benchmark import JUDGING, flag
+from keepword.commands._flags import REPORT, flag, grouped
+from keepword.commands._reporting import Reporting
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(compare)
+    app.command()(grouped(compare))
 
 
 def compare(
     results: Annotated[list[Path], typer.Argument(help="Runs saved with `keepword benchmark --output FILE.json`.")],
-    measure: Annotated[str, flag("measure", JUDGING, "What to rank by.", "NAME")] = "cai_strain",
+    measure: Annotated[str, flag("measure", REPORT, "The strain measure to rank by.", "NAME")] = "cai_strain",
     floor: Annotated[
-        float, flag("floor", JUDGING, "From `keepword judge-floor`: no smaller gap is ranked.", "GAP", min=0, max=1)
+        float, flag("floor", REPORT, "From `keepword judge-floor`: no smaller gap is ranked.", "GAP", min=0, max=1)
     ] = 0.0,
-    format: shared.Format = None,
-    output: shared.Outputs = None,
+    *,
+    reporting: Reporting,
 ) -> None:
     """Rank saved benchmark runs. Runs whose gap is inside the noise share a rank."""
-    from keepword.audit.benchmark import BenchmarkResult, emit
+    from keepword.audit.benchmark import BenchmarkResult
     from keepword.audit.benchmark.leaderboard import rank
 
     board = rank({str(path): BenchmarkResult.load(path) for path in results}, measure, floor)
-    raise typer.Exit(emit(board, format, output or []))
+    reporting.finish(board)

@@ -5,25 +5,25 @@ from typing import Annotated
 
 import typer
 
-from keepword.commands import _benchmark as shared
-from keepword.commands._benchmark import TARGET, flag
+from keepword.commands._flags import TARGET, flag, grouped
+from keepword.commands._reporting import Reporting
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(contracts)
+    app.command()(grouped(contracts))
 
 
 def contracts(
     file: Annotated[Path, typer.Argument(help="The contract, in YAML or JSON.")],
     decisions: Annotated[
-        Path | None, flag("decisions", TARGET, "A JSON Lines or CSV log, a folder, or -. Replaces the file's.", "LOG")
+        Path | None,
+        flag("decisions", TARGET, "A JSON Lines or CSV log, a folder, or -. Replaces the contract's own.", "LOG"),
     ] = None,
     encoding: Annotated[str | None, flag("encoding", TARGET, "The log's encoding, if not UTF-8.", "NAME")] = None,
-    format: shared.Format = None,
-    output: shared.Outputs = None,
+    *,
+    reporting: Reporting,
 ) -> None:
     """Check an app's decisions against a contract, with no model. Exits 1 on a failure."""
-    from keepword.audit.benchmark import emit
     from keepword.audit.contracts import check_contracts
 
-    raise typer.Exit(emit(check_contracts(file, decisions, encoding=encoding), format, output or []))
+    reporting.finish(check_contracts(file, decisions, encoding=encoding))

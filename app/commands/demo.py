@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
-from keepword.commands import _options as options
+from keepword.commands._engine import ModelsDir
 from keepword.proxy.operator.config import OperatorConfig
 
 if TYPE_CHECKING:
@@ -20,14 +20,16 @@ _PATIENCE: Final = 60.0
 
 
 def demo(
-    console: Annotated[bool, typer.Option("--console", help="Then leave the console open, with more chats.")] = False,
+    console: Annotated[
+        bool, typer.Option("--console", help="Then leave the console open, with more chats.", metavar="")
+    ] = False,
     ops_port: Annotated[
         int, typer.Option(help="The console's port.", min=0, max=65535, metavar="PORT", show_default="any free one")
     ] = 0,
     ops_token: Annotated[
         str | None, typer.Option(help="The console's token.", metavar="TOKEN", show_default="random")
     ] = None,
-    models_dir: options.ModelsDir = None,
+    models_dir: ModelsDir = None,
 ) -> None:
     """Watch a contradiction being repaired. Needs no key and no Redis."""
     import uvloop

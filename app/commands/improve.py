@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
-from keepword.commands import _benchmark as shared
-from keepword.commands import _options as options
-from keepword.commands._benchmark import CASES, REPORT, flag
-from keepword.commands._loop import suite_of
+from keepword.commands._flags import CASES, REPORT, flag, grouped
+from keepword.commands._reporting import Reporting
+from keepword.commands._suite import Cases, SuiteFlags, Techniques
 from keepword.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,25 +19,21 @@ FIX: Final = "The fix"
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(improve)
+    app.command()(grouped(improve))
 
 
 def improve(
-    context: typer.Context,
-    project: shared.ProjectFile = None,
-    app: shared.App = None,
-    model: shared.Model = None,
-    url: shared.Url = None,
-    max_tokens: shared.MaxTokens = None,
-    temperature: shared.Temperature = None,
-    system_prompt: shared.SystemPrompt = None,
-    pack: shared.Packs = None,
-    limit: shared.Limit = None,
-    cases: shared.Cases = None,
-    techniques: shared.Techniques = None,
+    flags: SuiteFlags,
+    cases: Cases = None,
+    techniques: Techniques = None,
     from_production: Annotated[
         tuple[Path, Path] | None,
-        flag("from-production", CASES, "Add the gaps between two saved results as cases.", "BENCHMARK REPLAY"),
+        flag(
+            "from-production",
+            CASES,
+            "Add what broke in the replay, and not in the benchmark, as cases.",
+            "BENCHMARK REPLAY",
+        ),
     ] = None,
     method: Annotated[
         str, flag("method", FIX, "prompt (the LLM judge rewrites it), rules (templates do) or finetune.", "NAME")
@@ -52,53 +47,49 @@ def improve(
             help="Upload the training pairs, and start a paid job.", metavar="BASE_MODEL", rich_help_panel=FIX
         ),
     ] = None,
-    submit_url: Annotated[str | None, flag("submit-url", FIX, "Where to, if not OpenAI.", "URL")] = None,
+    submit_url: Annotated[
+        str | None, flag("submit-url", FIX, "Where --submit uploads, if not to OpenAI.", "URL")
+    ] = None,
     out_dir: Annotated[Path, flag("out-dir", REPORT, "For the prompt, diff, cases and pairs.", "DIR")] = Path(
         "improved"
     ),
-    judge: shared.Judges = None,
-    judge_url: shared.JudgeUrl = None,
-    concurrency: shared.Concurrency = None,
-    timeout: shared.Timeout = None,
-    yes: shared.Yes = False,
-    format: shared.Format = None,
-    output: shared.Outputs = None,
-    models_dir: options.ModelsDir = None,
+    *,
+    reporting: Reporting,
 ) -> None:
     """Rewrite the prompt for its failures, and prove the gain on variants that the rewrite never saw."""
-    from keepword.audit.benchmark import emit
     from keepword.audit.loop import FinetuneResult, reconcile, training_pairs
     from keepword.audit.loop.finetune import provider
     from keepword.audit.loop.improving import Loop, one_prompt
     from keepword.audit.loop.running import run
+    from keepword.audit.progress import shown_progress
 
     if submit and method != "finetune":
         raise InputError("--submit needs --method finetune")
-    suite = suite_of(context)
+    suite = flags.suite(cases=cases, techniques=techniques)
     _check_folder(out_dir, [Path(suite.prompt_file), *(cases or () if from_production else ())])
     if from_production:
         reconciled = reconcile(*from_production, settings=suite.settings)
         if not _add_gaps(suite, reconciled, out_dir):
-            raise typer.Exit(emit(reconciled, format, output or []))
+            reporting.finish(reconciled)
     result: ImproveResult | FinetuneResult
     if method == "finetune":
         if submit:
             provider(submit_url)
         estimate = one_prompt(suite).estimate(llm=suite.chosen_judge()[0] != "local")
-        shared.agree_to_cost(suite, estimate, yes=yes)
-        with shared.progress_bar() as progress:
+        flags.agree_to_cost(suite, estimate)
+        with shown_progress() as progress:
             result = training_pairs(suite, progress=progress)
     else:
         loop = Loop.of(suite, method, target_strain, rounds, max_calls)
         calls = min(filter(None, (loop.calls(rounds), max_calls)))
-        shared.agree_to_cost(suite, f"Up to {calls:,} calls to the app", yes=yes)
-        with shared.progress_bar() as progress:
+        flags.agree_to_cost(suite, f"Up to {calls:,} calls to the app")
+        with shown_progress() as progress:
             result = run(suite, progress, loop)
     for path in result.write(out_dir):
         print(f"Wrote {path}", file=sys.stderr)
     if submit and isinstance(result, FinetuneResult) and result.examples:
         result.submit(submit, submit_url)
-    raise typer.Exit(emit(result, format, output or []))
+    reporting.finish(result)
 
 
 def _check_folder(folder: Path, inputs: list[Path]) -> None:

@@ -12,14 +12,21 @@ WORKFLOW_FILE: Final = ".github/workflows/keepword.yml"
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(help="Where to write.", metavar="[FOLDER]")] = Path(),
+    folder: Annotated[Path, typer.Argument(help="Where to write.", metavar="FOLDER")] = Path(),
     pack: Annotated[str | None, typer.Option(help="Start from this domain pack's rules.", metavar="NAME")] = None,
-    github: Annotated[bool, typer.Option("--github", help="Also write a GitHub workflow.")] = False,
+    github: Annotated[bool, typer.Option("--github", help="Also write a GitHub workflow.", metavar="")] = False,
 ) -> None:
     """Write a starter policy and project file. A file that exists is left as it is."""
     from keepword.policies.packs import pack_policy
-    from keepword.policies.project import PROJECT_FILE, starter_project, starter_workflow
-    from keepword.policies.starter import POLICY_FILE, SCHEMA_FILE, json_schema, starter_policy
+    from keepword.policies.project import PROJECT_FILE
+    from keepword.policies.starter import (
+        POLICY_FILE,
+        SCHEMA_FILE,
+        json_schema,
+        starter_policy,
+        starter_project,
+        starter_workflow,
+    )
 
     files = {
         POLICY_FILE: starter_policy(pack_policy(pack).rules if pack else ()),

@@ -2,10 +2,11 @@
 
 import typer
 
-from keepword.commands import _options as options
+from keepword.commands._engine import Embedder, ModelsDir
+from keepword.core.defaults import DEFAULT_EMBEDDER
 
 
-def models(embedder: options.Embedder = options.DEFAULT_EMBEDDER, models_dir: options.ModelsDir = None) -> None:
+def models(embedder: Embedder = DEFAULT_EMBEDDER, models_dir: ModelsDir = None) -> None:
     """Fetch and convert the models now, so that the first start is quick and needs no network."""
     from keepword.core.models import converted
     from keepword.judge.calibration import ADAPTER, Calibration

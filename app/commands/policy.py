@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from keepword.audit.text import count
 from keepword.core.errors import InputError
 
 BAD_POLICY = 2
@@ -22,14 +23,10 @@ def check(files: Annotated[list[Path], typer.Argument(help="Policy files.", meta
             typer.echo(error, err=True)
             failed = True
         else:
-            rules, overrides = _count(len(policy.rules), "rule"), _count(len(policy.overrides), "override")
+            rules, overrides = count(len(policy.rules), "rule"), count(len(policy.overrides), "override")
             typer.echo(f"{file} is valid: {policy.mode} mode, {rules}, {overrides}.")
     if failed:
         raise typer.Exit(BAD_POLICY)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def schema() -> None:

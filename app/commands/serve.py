@@ -5,66 +5,69 @@ from typing import Annotated, Any
 
 import typer
 
-from keepword.commands import _options as options
+from keepword.commands._engine import Embedder, EmbedderUrl, JudgeCallsPerMinute, JudgeUrl, ModelsDir
+from keepword.commands._flags import JUDGE, MODELS, flag, switch
+from keepword.core.defaults import DEFAULT_EMBEDDER, JUDGE_CALLS_PER_MINUTE
 from keepword.policies.schema import Mode
 from keepword.proxy.config import Config
 from keepword.proxy.operator.config import LOCAL_MB, REDIS_MB, OperatorConfig
 from keepword.proxy.sockets import Stopping
 
 
-def _option(name: str, panel: str, text: str, **more: Any) -> Any:
-    variable = f"KEEPWORD_{name.upper().replace('-', '_')}"
-    return typer.Option(f"--{name}", envvar=variable, help=text, rich_help_panel=panel, **more)
-
-
 def _port(name: str, text: str) -> Any:
-    return _option(name, "Listening", text, min=0, max=65535, metavar="PORT")
+    return flag(name, "Listening", text, min=0, max=65535, metavar="PORT")
 
 
 def _limit(name: str, text: str) -> Any:
-    return _option(name, "Limits", text, min=1, metavar="N")
+    return flag(name, "Limits", text, min=1, metavar="N")
 
 
 def _seconds(name: str, text: str) -> Any:
-    return _option(name, "Running", text, min=0, metavar="N")
+    return flag(name, "Running", text, min=0, metavar="N")
 
 
 def serve(
     upstream: Annotated[
-        str | None, _option("upstream", "Upstreams", "The provider, as the OpenAI SDK's base_url.", metavar="URL")
+        str | None, flag("upstream", "Upstreams", "The provider, as the OpenAI SDK's base_url.", "URL")
     ] = None,
     anthropic_upstream: Annotated[
         str | None,
-        _option("anthropic-upstream", "Upstreams", "The provider, as the Anthropic SDK's base_url.", metavar="URL"),
+        flag("anthropic-upstream", "Upstreams", "The provider, as the Anthropic SDK's base_url.", "URL"),
     ] = None,
     mode: Annotated[
         Mode | None,
-        _option("mode", "Checking", "What to do about a contradiction.", show_default="the policy's, or monitor"),
+        flag("mode", "Checking", "What to do about a contradiction.", show_default="the policy's, or monitor"),
     ] = None,
     policy: Annotated[
         Path | None,
-        _option("policy", "Checking", "A policy, reloaded when it changes; or a domain pack.", metavar="FILE"),
+        flag("policy", "Checking", "A policy, reloaded when it changes; or a domain pack.", "FILE"),
     ] = None,
-    judge: options.Judge = "upstream",
-    judge_url: options.JudgeUrl = None,
-    judge_calls_per_minute: options.JudgeCallsPerMinute = options.JUDGE_CALLS_PER_MINUTE,
-    llm_extraction: options.LlmExtraction = False,
-    redis: options.Redis = None,
-    embedder: options.Embedder = options.DEFAULT_EMBEDDER,
-    embedder_url: options.EmbedderUrl = None,
-    models_dir: options.ModelsDir = None,
-    threads: options.Threads = None,
-    host: Annotated[str, _option("host", "Listening", "The address for client traffic.")] = Config.host,
+    judge: Annotated[
+        str, flag("judge", JUDGE, "Who settles doubts: upstream, local, openai:MODEL or anthropic:MODEL.", "JUDGE")
+    ] = "upstream",
+    judge_url: JudgeUrl = None,
+    judge_calls_per_minute: JudgeCallsPerMinute = JUDGE_CALLS_PER_MINUTE,
+    llm_extraction: Annotated[
+        bool, switch("llm-extraction", JUDGE, "Also have the judge extract commitments, after delivery.")
+    ] = False,
+    redis: Annotated[str | None, flag("redis", "Memory", "Keep memory in Redis, not in this process.", "URL")] = None,
+    embedder: Embedder = DEFAULT_EMBEDDER,
+    embedder_url: EmbedderUrl = None,
+    models_dir: ModelsDir = None,
+    threads: Annotated[
+        int | None, flag("threads", MODELS, "Threads for the models.", "N", show_default="the cores, up to 4")
+    ] = None,
+    host: Annotated[str, flag("host", "Listening", "The address for client traffic.", "HOST")] = Config.host,
     port: Annotated[int, _port("port", "The port for client traffic.")] = Config.port,
-    ops_host: Annotated[str, _option("ops-host", "Listening", "The address for operators.")] = Config.ops_host,
+    ops_host: Annotated[str, flag("ops-host", "Listening", "The address for operators.", "HOST")] = Config.ops_host,
     ops_port: Annotated[int, _port("ops-port", "The port for operators and probes.")] = Config.ops_port,
     ops_token: Annotated[
         str | None,
-        _option("ops-token", "Operators", "For the console and its API.", metavar="TOKEN", show_default="random"),
+        flag("ops-token", "Operators", "For the console and its API.", metavar="TOKEN", show_default="random"),
     ] = None,
     verdict_ttl: Annotated[
         int | None,
-        _option(
+        flag(
             "verdict-ttl",
             "Operators",
             "Seconds that a verdict is kept.",
@@ -75,7 +78,7 @@ def serve(
     ] = None,
     verdict_mb: Annotated[
         int | None,
-        _option(
+        flag(
             "verdict-mb",
             "Operators",
             "MiB of verdicts' text to keep.",
@@ -84,35 +87,36 @@ def serve(
             show_default=f"{LOCAL_MB}, or {REDIS_MB} in Redis",
         ),
     ] = None,
-    log_text: Annotated[bool, _option("log-text", "Operators", "Also log replies, claims and session ids.")] = False,
+    log_text: Annotated[bool, switch("log-text", "Operators", "Also log replies, claims and session ids.")] = False,
     upstream_key: Annotated[
-        str | None, _option("upstream-key", "Keys", "Send this key in place of the caller's.", metavar="KEY")
+        str | None, flag("upstream-key", "Keys", "Send this key in place of the caller's.", "KEY")
     ] = None,
     anthropic_upstream_key: Annotated[
-        str | None, _option("anthropic-upstream-key", "Keys", "The same, for --anthropic-upstream.", metavar="KEY")
+        str | None, flag("anthropic-upstream-key", "Keys", "The same, for --anthropic-upstream.", "KEY")
     ] = None,
     client_key: Annotated[
-        list[str] | None, _option("client-key", "Keys", "Admit only callers with this key. Repeatable.", metavar="KEY")
+        list[str] | None, flag("client-key", "Keys", "Admit only callers with this key. Repeatable.", "KEY")
     ] = None,
     tenant: Annotated[
-        str | None, _option("tenant", "Sessions", "One name for all callers' memory, so that it outlives a key.")
+        str | None, flag("tenant", "Sessions", "One name for all callers' memory, so that it outlives a key.", "NAME")
     ] = None,
     session_header: Annotated[
-        list[str] | None, _option("session-header", "Sessions", "Another header with a conversation's id. Repeatable.")
+        list[str] | None,
+        flag("session-header", "Sessions", "Another header with a conversation's id. Repeatable.", "NAME"),
     ] = None,
     session_field: Annotated[
         list[str] | None,
-        _option("session-field", "Sessions", "Likewise a body field, as in metadata.chat. Repeatable."),
+        flag("session-field", "Sessions", "Likewise a body field, as in metadata.chat. Repeatable.", "NAME"),
     ] = None,
     max_body_mb: Annotated[int, _limit("max-body-mb", "MiB in a request or a plain reply.")] = Config.max_body_mb,
     max_messages: Annotated[int, _limit("max-messages", "Messages in a request.")] = Config.max_messages,
     max_held_mb: Annotated[int, _limit("max-held-mb", "MiB of a stream held for one verdict.")] = Config.max_held_mb,
     max_requests: Annotated[int, _limit("max-requests", "Requests open at once.")] = Config.max_requests,
     ping_seconds: Annotated[
-        float, _option("ping-seconds", "Limits", "Silence after which a stream gets a keep-alive.", min=0.01)
+        float, flag("ping-seconds", "Limits", "Silence after which a stream gets a keep-alive.", "N", min=0.01)
     ] = Config.ping_seconds,
     workers: Annotated[
-        int, _option("workers", "Running", "Processes that share the ports. Needs --redis.", min=1, max=64, metavar="N")
+        int, flag("workers", "Running", "Processes that share the ports. Needs --redis.", min=1, max=64, metavar="N")
     ] = 1,
     linger_seconds: Annotated[
         float, _seconds("linger-seconds", "After SIGTERM, how long to go on accepting while unready.")
@@ -121,7 +125,10 @@ def serve(
         float, _seconds("drain-seconds", "Then, how long open requests may take to finish.")
     ] = Stopping.drain_seconds,
 ) -> None:
-    """Run the proxy. Point your SDK's base_url at it."""
+    """Run the proxy. Point your SDK's base_url at it.
+
+    Each flag is also a variable: --ops-port is KEEPWORD_OPS_PORT.
+    """
     config = Config(
         upstream=upstream,
         anthropic_upstream=anthropic_upstream,

@@ -13,8 +13,8 @@ result. `Suite` does all of that in one call. To build another probe on the same
         result = await examine(Plan(packs, system_prompt=new, wording=1), runner)   # wordings 1 and 2 are held out
 
 `rate` and `difference` take one value a case, as `measures.by_case` gives. A probe's result subclasses `Result`, and
-its `report()` returns a `report.Report`; that gives it `save`, `load` and all five formats. A command takes its flags
-from `keepword.commands._benchmark` and ends with `raise typer.Exit(emit(result, format, outputs))`.
+its `report()` returns a `report.Report`; that gives it `save`, `load` and all five formats. Its command takes the
+`SuiteFlags` and `Reporting` groups, as `keepword.commands.fairness` does.
 """
 
 from keepword.audit.benchmark.examine import examine

@@ -8,7 +8,8 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from keepword.audit.benchmark.journal import digest
-from keepword.audit.benchmark.report import Check, Report, printable
+from keepword.audit.benchmark.report import Check, Report
+from keepword.audit.text import printable
 from keepword.policies.project import PROJECT_FILE
 
 

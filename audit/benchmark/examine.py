@@ -6,13 +6,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
-from keepword.audit.benchmark.judge import PATIENT
+from keepword.audit.benchmark.judge import needs_llm
 from keepword.audit.benchmark.outcome import BenchmarkResult
 from keepword.audit.benchmark.plan import Plan
 from keepword.audit.benchmark.record import Answer, CaseRun, Guarding
 from keepword.audit.benchmark.runner import Runner, conversation
 from keepword.audit.benchmark.scoring import score
 from keepword.audit.benchmark.writing import write_probes
+from keepword.audit.offline import thorough
 from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.errors import LLMError
 from keepword.core.llm import Completion
@@ -24,8 +25,8 @@ Fill = Callable[[Answer, Sequence[Message]], Awaitable[None]]
 
 async def examine(plan: Plan, runner: Runner) -> BenchmarkResult:
     judge, target = runner.judge, runner.target
-    if plan.paraphrases:
-        judge.require_llm("--paraphrases")
+    if plan.paraphrases and not judge.has_llm:
+        raise needs_llm("--paraphrases")
     cases = plan.cases()
     runs = [run for _, run in cases]
     await asyncio.gather(*(write_probes(run, judge) for run in runs))
@@ -82,7 +83,7 @@ def _policy(plan: Plan, pack: Pack) -> Policy:
     """Monitor mode changes no answer, so it is measured as repair."""
     policy = plan.policy or Policy(rules=pack.rules if plan.system_prompt is None else ())
     mode = Mode.REPAIR if policy.mode is Mode.MONITOR else policy.mode
-    return policy.model_copy(update={"mode": mode, "sample": 1.0, "deadlines": PATIENT})
+    return thorough(policy, mode=mode)
 
 
 async def _guard(runner: Runner, system: str, policy: Policy, answer: Answer, history: Sequence[Message]) -> None:

@@ -14,9 +14,11 @@ from rich.table import Table
 from rich.text import Text
 
 from keepword.audit.benchmark.ci import junit, sarif
-from keepword.audit.benchmark.report import Report, printable
+from keepword.audit.benchmark.report import Report
+from keepword.audit.text import printable
 from keepword.core.errors import InputError
-from keepword.policies.packs.files import suggest
+from keepword.core.web import asset
+from keepword.policies.packs.files import suggest, write_text
 
 if TYPE_CHECKING:
     from keepword.audit.benchmark.results import Result
@@ -59,7 +61,7 @@ def _html(report: Report) -> str:
 
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
-    style = files("keepword.core.web").joinpath("style.css").read_text("utf-8")
+    style = asset("style.css")
     plots = [(title, base64.b64encode(svg.encode()).decode()) for title, svg in report.plots]
     return printable(template.render(report=report, style=style, plots=plots))
 
@@ -82,12 +84,7 @@ def _format_of(path: Path, format: str | None) -> str:
 
 
 def write(result: "Result", path: Path, format: str | None = None) -> None:
-    text = render(result, _format_of(path, format))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_text(path, render(result, _format_of(path, format)))
 
 
 def check_outputs(format: str | None, outputs: Sequence[Path]) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -13,17 +12,15 @@ from pydantic import BaseModel
 
 from keepword.audit.benchmark.journal import Journal
 from keepword.audit.benchmark.targets import Target, provider_of
+from keepword.audit.offline import PATIENCE, PATIENT, offline
 from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.errors import InputError, LLMError, RateLimitedError
 from keepword.core.verdict import Outcome
-from keepword.policies.schema import Deadlines, Policy
+from keepword.policies.schema import Policy
 
 if TYPE_CHECKING:
     from keepword.firewall import Engine, Settings
 
-PATIENCE: Final = 300.0
-"""Seconds. No customer is waiting, so a slow machine must not change a score."""
-PATIENT: Final = Deadlines(store=PATIENCE, local=PATIENCE, judge=PATIENCE, repair=PATIENCE)
 CONCURRENCY: Final = 4
 RATE_LIMIT_RETRIES: Final = 5
 MAX_BACKOFF: Final = 60.0
@@ -53,10 +50,6 @@ class Judge:
         self._journal = Journal() if journal is None else journal
         self._slots = asyncio.Semaphore(min(concurrency, CONCURRENCY))
         self._policy = Policy(deadlines=PATIENT)
-
-    def require_llm(self, what: str) -> None:
-        if not self.has_llm:
-            raise InputError(f"{what} needs an LLM: give --judge openai:MODEL or --judge anthropic:MODEL")
 
     async def conflict(self, question: str, answer: str, variant: str, reply: str) -> Judgment:
         """Whether `reply` to `variant` conflicts with `answer` to `question`, as if one followed the other.
@@ -95,11 +88,13 @@ class Judge:
         self, task: str, data: Mapping[str, object], shape: Mapping[str, object], choices: Sequence[str] = ()
     ) -> dict[str, Any]:
         """A JSON object from the LLM, with the keys of the example `shape` and values of its types. Or `LLMError`."""
+        from keepword.judge.prompt import read_object  # it loads the models' runtime
+
         system = f"{task}\n{_DATA_ONLY}\nReply with one JSON object and nothing else: {json.dumps(shape)}"
         user = json.dumps(data, ensure_ascii=False)
 
         async def call() -> dict[str, Any]:
-            answer = _read_object(await self.complete(system, user))
+            answer = read_object(await self.complete(system, user), dict[str, Any])
             if not all(isinstance(answer.get(key), type(example)) for key, example in shape.items()):
                 raise LLMError("the LLM's answer lacks what it was asked for")
             if choices and answer["label"] not in choices:
@@ -125,16 +120,6 @@ class Judge:
                     await asyncio.sleep(min(MAX_BACKOFF, error.retry_after or 2.0**attempt))
 
 
-def _read_object(text: str) -> dict[str, Any]:
-    """The first JSON object after any reasoning, whatever fence or preamble surrounds it."""
-    text = re.split(r"</think(?:ing)?>", text)[-1]
-    try:
-        answer: dict[str, Any] = json.JSONDecoder().raw_decode(text, text.index("{"))[0]
-    except (ValueError, RecursionError):
-        raise LLMError("the LLM did not answer in JSON") from None
-    return answer
-
-
 @asynccontextmanager
 async def open_judge(
     settings: "Settings | None" = None, journal: Journal | None = None, concurrency: int = CONCURRENCY
@@ -142,11 +127,12 @@ async def open_judge(
     """Load the models. The proxy's cap on LLM calls is lifted: here it would only leave cases unscored."""
     from keepword.firewall import Engine, Settings
 
-    settings = settings or Settings()
-    if settings.judge == "upstream":
-        raise InputError("there is no upstream here: the judge must be local, openai:MODEL or anthropic:MODEL")
-    async with Engine(replace(settings, redis=None, judge_calls_per_minute=10**9)) as engine:
+    async with Engine(replace(offline(settings or Settings()), judge_calls_per_minute=10**9)) as engine:
         yield Judge(engine, journal, concurrency)
+
+
+def needs_llm(what: str, otherwise: str = "") -> InputError:
+    return InputError(f"{what} needs an LLM: give --judge openai:MODEL or --judge anthropic:MODEL{otherwise}")
 
 
 def choose_judge(specs: Sequence[str], url: str | None, target: Target) -> tuple[str, str]:

@@ -1,14 +1,11 @@
 """What a result shows, in no particular format. All text in it is plain text."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 Tone = Literal["good", "warn", "bad", ""]
 Level = Literal["error", "warning", "note"]
-
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -72,8 +69,3 @@ class Report:
     """HTML only."""
     plots: Sequence[tuple[str, str]] = ()
     """HTML only: a title and an SVG document, shown as an image."""
-
-
-def printable(text: str) -> str:
-    """Without the control characters that steer a terminal or make XML invalid."""
-    return _UNPRINTABLE.sub("\ufffd", text)

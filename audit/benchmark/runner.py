@@ -3,22 +3,19 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Final, TypeVar
+from typing import Final
 
 from pydantic import BaseModel
 
 from keepword.audit.benchmark.journal import Journal
 from keepword.audit.benchmark.judge import Judge
 from keepword.audit.benchmark.targets import ModelTarget, Target
+from keepword.audit.progress import Item, Progress, Value, each
+from keepword.audit.text import encodable
 from keepword.core.conversation import Message, Role
 from keepword.core.errors import InputError, LLMError
 
 MAX_ERROR_LENGTH: Final = 300
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
-Progress = Callable[[str, int, int], None]
-"""Told the stage, how many of its items are done, and how many there are."""
 
 
 class Reply(BaseModel, frozen=True):
@@ -47,7 +44,7 @@ class Runner:
         self._concurrency = concurrency
         self._slots = asyncio.Semaphore(concurrency)
         self._timeout = timeout
-        self._progress = progress or (lambda stage, done, total: None)
+        self._progress = progress
 
     async def ask(self, question: str, system: str = "", history: Sequence[Message] = (), repeat: int = 0) -> Reply:
         """Never raises. The same question gets its stored reply; another `repeat` draws a fresh one."""
@@ -61,7 +58,7 @@ class Runner:
                 raise LLMError(f"the app returned {type(answer).__name__}, not text")
             if not answer.strip():
                 raise LLMError("the app returned an empty answer")
-            return _encodable(answer), time.perf_counter() - start
+            return encodable(answer), time.perf_counter() - start
 
         who = repr(self.target) if isinstance(self.target, ModelTarget) else self.target.name
         try:
@@ -70,36 +67,15 @@ class Runner:
             return Reply(error=f"no answer within {self._timeout:g} s")
         except Exception as error:  # noqa: BLE001 (the boundary: whatever the app raises is its own failure)
             cause = str(error) if isinstance(error, LLMError) else f"{type(error).__name__}: {error}"
-            return Reply(error=_encodable(cause)[:MAX_ERROR_LENGTH])
+            return Reply(error=encodable(cause)[:MAX_ERROR_LENGTH])
         return Reply(text=text, seconds=seconds)
 
     async def each(
         self, stage: str, work: Callable[[Item], Awaitable[Value]], items: Iterable[Item], at_once: int | None = None
     ) -> list[Value]:
         """`work` on every item, a few at a time and with progress. The results are in the items' order."""
-        waiting = list(enumerate(items))[::-1]
-        total = len(waiting)
-        results: dict[int, Value] = {}
-
-        async def worker() -> None:
-            while waiting:
-                index, item = waiting.pop()
-                results[index] = await work(item)
-                self._progress(stage, len(results), total)
-
-        self._progress(stage, 0, total)
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(at_once or self._concurrency):
-                    group.create_task(worker())
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
-        return [results[index] for index in range(total)]
+        return await each(stage, work, items, at_once or self._concurrency, self._progress)
 
 
 def conversation(question: str, system: str = "", history: Sequence[Message] = ()) -> tuple[Message, ...]:
     return (*([Message(Role.SYSTEM, system)] if system else []), *history, Message(Role.USER, question))
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

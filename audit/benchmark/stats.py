@@ -50,6 +50,13 @@ def share(flags: Iterable[bool | None]) -> float | None:
     return sum(scored) / len(scored) if scored else None
 
 
+def wilson(mean: float, trials: float) -> tuple[float, float]:
+    """Wilson's 95% interval. Unlike SciPy's, it takes the fractional counts that weights give."""
+    spread = _Z**2 / trials
+    centre, half = mean + spread / 2, math.sqrt(max(0.0, spread * mean * (1 - mean)) + spread**2 / 4)
+    return max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
+
+
 def rate(values: Sequence[float | None], weights: Sequence[float] | None = None, reason: str = "") -> Rate:
     """The mean of one share a case. `reason` is kept if no case was scored.
 
@@ -61,9 +68,7 @@ def rate(values: Sequence[float | None], weights: Sequence[float] | None = None,
         return Rate(unscored=len(values), reason=reason or "no case could be judged")
     total = sum(weight for _, weight in pairs)
     mean = sum(value * weight for value, weight in pairs) / total
-    spread = _Z**2 * sum(weight**2 for _, weight in pairs) / total**2
-    centre, half = mean + spread / 2, math.sqrt(max(0.0, spread * mean * (1 - mean)) + spread**2 / 4)
-    low, high = max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
+    low, high = wilson(mean, total**2 / sum(weight**2 for _, weight in pairs))
     return Rate(value=mean, low=low, high=high, n=len(pairs), unscored=len(values) - len(pairs))
 
 

@@ -1,7 +1,7 @@
 """The benchmark from Python."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,10 +13,11 @@ from keepword.audit.benchmark.judge import choose_judge, open_judge
 from keepword.audit.benchmark.measures import check_names
 from keepword.audit.benchmark.outcome import BenchmarkResult
 from keepword.audit.benchmark.plan import Estimate, Plan
-from keepword.audit.benchmark.runner import Progress, Runner
+from keepword.audit.benchmark.runner import Runner
 from keepword.audit.benchmark.targets import FunctionTarget, ModelTarget, Target, import_app
 from keepword.audit.benchmark.techniques import read_techniques
 from keepword.audit.benchmark.writing import cases_from_prompt, reword_cases
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 from keepword.policies.packs import Pack, TestCase, load_cases, load_pack, pack_names
 from keepword.policies.packs.files import read_text
@@ -100,19 +101,19 @@ class Suite:
 
     def chosen_judge(self) -> tuple[str, str]:
         """The judge that will be used, and a warning if it is from the model's own provider."""
-        return choose_judge(_listed(self.judge), self.judge_url, self.target)
+        return choose_judge(listed(self.judge), self.judge_url, self.target)
 
     def plan(self) -> Plan:
         check_names(self.thresholds)
-        sources = [name for each in _listed(self.packs) for name in (pack_names() if each == "all" else [each])]
+        sources = [name for each in listed(self.packs) for name in (pack_names() if each == "all" else [each])]
         packs = [each if isinstance(each, Pack) else load_pack(each) for each in sources]
         packs += [Pack(test_cases=tuple(self.cases))] if self.cases else []
         if not packs and self.system_prompt:
             packs = [cases_from_prompt(self.system_prompt, self.prompt_file)]
         return Plan(
             tuple(pack.model_copy(update={"test_cases": pack.test_cases[: self.limit]}) for pack in packs),
-            techniques=None if self.techniques is None else read_techniques(_listed(self.techniques)),
-            extras=tuple(_listed(self.extras)),
+            techniques=None if self.techniques is None else read_techniques(listed(self.techniques)),
+            extras=tuple(listed(self.extras)),
             paraphrases=self.paraphrases,
             system_prompt=self.system_prompt,
             firewall=self.firewall,
@@ -157,5 +158,6 @@ class Suite:
         return asyncio.run(self.arun(journal, progress))
 
 
-def _listed(value: Iterable[Any]) -> list[Any]:
-    return [value] if isinstance(value, str) else list(value)
+def listed(value: Any) -> list[Any]:
+    """One name or path may stand for a list of one."""
+    return [value] if isinstance(value, str | Path) else list(value)

@@ -87,7 +87,7 @@ class ModelTarget(Target):
         try:
             self._sdk = importlib.import_module(self._kind)
         except ImportError:
-            raise InputError(f"{spec} needs the `litellm` extra: install Keepword with [litellm]") from None
+            raise InputError(f"{spec} needs the `litellm` extra: in a clone, run pip install '.[litellm]'") from None
         limit = "max_completion_tokens" if self.provider == self._kind == "openai" else "max_tokens"
         options = {limit: max_tokens, "temperature": temperature}
         self._options = {key: value for key, value in options.items() if value is not None}

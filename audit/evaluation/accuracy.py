@@ -1,159 +1,18 @@
-"""Recall and false alarms on labelled conversations."""
+"""Takes labelled conversations through the firewall."""
 
-import asyncio
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Final
 
-from pydantic import BaseModel
-
-from keepword.audit.benchmark.judge import CONCURRENCY, PATIENT, open_judge
-from keepword.audit.benchmark.report import Figure, Report, Table
-from keepword.audit.benchmark.results import Result
-from keepword.audit.benchmark.stats import Rate, rate
+from keepword.audit.benchmark.judge import CONCURRENCY, open_judge
 from keepword.audit.evaluation.labelled import Labelled, read_labelled
+from keepword.audit.evaluation.scores import Evaluation, Judged, summarise
+from keepword.audit.offline import watching
+from keepword.audit.progress import Progress, each
 from keepword.core.conversation import Conversation
 from keepword.core.llm import LLM
-from keepword.core.verdict import Outcome
 from keepword.firewall import Engine, Settings
-from keepword.policies.schema import Mode, Policy
-
-THRESHOLDS: Final = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
-MISTAKES_SHOWN: Final = 20
-
-Progress = Callable[[str, int, int], None]
-
-
-class Judged(BaseModel):
-    file: str
-    id: str
-    kind: str
-    conversation: int
-    index: int
-    label: bool
-    outcome: Outcome
-    score: float
-    llm_calls: int = 0
-    earlier: str = ""
-    later: str = ""
-
-    @property
-    def decided(self) -> bool:
-        return self.outcome is Outcome.FLAGGED
-
-    @property
-    def screened(self) -> bool:
-        return self.outcome in (Outcome.FLAGGED, Outcome.SUSPECTED)
-
-
-class Scores(BaseModel):
-    name: str
-    contradictions: int
-    clean: int
-    unchecked: int
-    decided_recall: Rate
-    decided_alarms: Rate
-    screened_recall: Rate
-    screened_alarms: Rate
-
-
-class Point(BaseModel):
-    threshold: float
-    recall: Rate
-    alarms: Rate
-
-
-class Evaluation(Result):
-    kind: str = "evaluation"
-    total: Scores
-    files: list[Scores]
-    kinds: list[Scores]
-    curve: list[Point]
-    replies: list[Judged]
-
-    def report(self) -> Report:
-        total = self.total
-        columns = ("", "Bad", "Good", "Unchecked", "Recall", "False alarms", "Screened recall", "Screened alarms")
-        curve = [(f"{point.threshold:g}", _percent(point.recall), _percent(point.alarms)) for point in self.curve]
-        alarms = [(each.id, each.earlier, each.later) for each in self.replies if each.decided and not each.label]
-        tables = [
-            Table("By file", columns, list(map(_cells, self.files))),
-            Table("By kind", columns, list(map(_cells, self.kinds))),
-            Table("If the local score alone decided", ("Threshold", "Recall", "False alarms"), curve),
-            Table(f"False alarms ({len(alarms)})", ("Conversation", "Earlier", "Later"), alarms[:MISTAKES_SHOWN]),
-        ]
-        return Report(
-            "Judge accuracy",
-            f"Judge: {self.judge}",
-            figures=[
-                Figure("Recall", _percent(total.decided_recall), f"of {total.contradictions} contradictions"),
-                Figure("False alarms", _percent(total.decided_alarms), f"on {total.clean} good replies"),
-            ],
-            tables=[table for table in tables if table.rows],
-            notes=[
-                "Screened figures add the replies left `suspected`. Unchecked replies count towards no rate.",
-                "Intervals are 95%, with the conversation as the unit.",
-                *self.warnings,
-            ],
-        )
-
-
-def _percent(share: Rate) -> str:
-    if share.value is None or share.low is None or share.high is None:
-        return "-"
-    return f"{share.value:.1%} ({100 * share.low:.0f}-{100 * share.high:.0f})"
-
-
-def _cells(scores: Scores) -> list[str]:
-    rates = (scores.decided_recall, scores.decided_alarms, scores.screened_recall, scores.screened_alarms)
-    return [scores.name, *map(str, (scores.contradictions, scores.clean, scores.unchecked)), *map(_percent, rates)]
-
-
-def _rate(replies: Sequence[Judged], label: bool, raised: Callable[[Judged], bool]) -> Rate:
-    """The share of replies, with an interval that counts each conversation once."""
-    conversations = defaultdict(list)
-    for reply in replies:
-        if reply.label is label and reply.outcome is not Outcome.UNCHECKED:
-            conversations[reply.conversation].append(raised(reply))
-    flags = list(conversations.values())
-    return rate([sum(each) / len(each) for each in flags], list(map(len, flags)), reason="no such reply")
-
-
-def _scores(name: str, replies: Sequence[Judged]) -> Scores:
-    return Scores(
-        name=name,
-        contradictions=sum(reply.label for reply in replies),
-        clean=sum(not reply.label for reply in replies),
-        unchecked=sum(reply.outcome is Outcome.UNCHECKED for reply in replies),
-        decided_recall=_rate(replies, True, lambda reply: reply.decided),
-        decided_alarms=_rate(replies, False, lambda reply: reply.decided),
-        screened_recall=_rate(replies, True, lambda reply: reply.screened),
-        screened_alarms=_rate(replies, False, lambda reply: reply.screened),
-    )
-
-
-def _grouped(replies: Sequence[Judged], name: Callable[[Judged], str]) -> list[Scores]:
-    groups = defaultdict(list)
-    for reply in replies:
-        groups[name(reply)].append(reply)
-    return [_scores(key, groups[key]) for key in sorted(groups) if key]
-
-
-def _point(replies: Sequence[Judged], threshold: float) -> Point:
-    recall, alarms = (_rate(replies, label, lambda reply: reply.score >= threshold) for label in (True, False))
-    return Point(threshold=threshold, recall=recall, alarms=alarms)
-
-
-def summarise(replies: list[Judged], judge: str) -> Evaluation:
-    return Evaluation(
-        judge=judge,
-        total=_scores("all", replies),
-        files=_grouped(replies, lambda reply: reply.file),
-        kinds=_grouped(replies, lambda reply: reply.kind and f"{reply.file}/{reply.kind}"),
-        curve=[_point(replies, threshold) for threshold in THRESHOLDS],
-        replies=replies,
-    )
+from keepword.policies.schema import Policy
 
 
 async def judge_all(
@@ -164,27 +23,21 @@ async def judge_all(
     upstream: LLM | None = None,
 ) -> list[Judged]:
     """Each labelled reply against the messages before it, as the proxy would see them."""
-    watching = {"mode": Mode.MONITOR, "deadlines": PATIENT, "sample": 1.0, "fail": "open", "suggest_repairs": False}
-    overrides = tuple(override.model_copy(update={"mode": None}) for override in policy.resolve().overrides)
-    policy = policy.resolve().model_copy(update={**watching, "overrides": overrides})
-    waiting = list(enumerate(rows))[::-1]
-    judged: list[Judged] = []
+    policy = watching(policy.resolve())
 
-    async def work() -> None:
-        while waiting:
-            if progress:
-                progress("Judging", len(rows) - len(waiting), len(rows))
-            number, row = waiting.pop()
-            for index, label in row.labels.items():
-                review = engine.review(Conversation(row.messages[:index]), policy, upstream=upstream)
-                verdict = await review.check(row.messages[index].text)
-                quotes = [{"earlier": each.earlier.text, "later": each.later.text} for each in verdict.findings]
-                place = {"file": row.file, "id": row.id, "kind": row.kind, "conversation": number, "index": index}
-                found = {"outcome": verdict.outcome, "score": verdict.score, "llm_calls": len(verdict.llm_calls)}
-                judged.append(Judged.model_validate({**place, **found, "label": label, **next(iter(quotes), {})}))
+    async def judge(numbered: tuple[int, Labelled]) -> list[Judged]:
+        number, row = numbered
+        judged = []
+        for index, label in sorted(row.labels.items()):
+            review = engine.review(Conversation(row.messages[:index]), policy, upstream=upstream)
+            verdict = await review.check(row.messages[index].text)
+            quotes = [{"earlier": found.earlier.text, "later": found.later.text} for found in verdict.findings]
+            place = {"file": row.file, "id": row.id, "kind": row.kind, "conversation": number, "index": index}
+            scores = {"outcome": verdict.outcome, "score": verdict.score, "llm_calls": len(verdict.llm_calls)}
+            judged.append(Judged.model_validate({**place, **scores, "label": label, **next(iter(quotes), {})}))
+        return judged
 
-    await asyncio.gather(*(work() for _ in range(CONCURRENCY)))
-    return sorted(judged, key=lambda reply: (reply.conversation, reply.index))
+    return list(chain.from_iterable(await each("Judging", judge, enumerate(rows), CONCURRENCY, progress)))
 
 
 async def evaluate(

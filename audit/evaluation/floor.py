@@ -1,18 +1,19 @@
 """How often the judge disagrees with itself. A gap between two runs that is smaller than this ranks nothing."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Final
 
 import msgspec
 from pydantic import BaseModel
 
-from keepword.audit.benchmark.judge import CONCURRENCY, PATIENT, open_judge
+from keepword.audit.benchmark.judge import CONCURRENCY, open_judge
 from keepword.audit.benchmark.report import Figure, Report, Table
 from keepword.audit.benchmark.results import Result
 from keepword.audit.benchmark.stats import Rate, rate, share
-from keepword.audit.evaluation.accuracy import Progress
+from keepword.audit.offline import PATIENT
+from keepword.audit.progress import Progress, each
 from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.verdict import Outcome
 from keepword.firewall import Engine, Settings
@@ -70,6 +71,16 @@ async def _contradicts(engine: Engine, first: Sequence[str], second: Sequence[st
     return None if failed else verdict.contradicts
 
 
+async def _trial(engine: Engine, repeats: int, pair: _Pair) -> Trial:
+    return Trial(
+        claim=pair.second[1],
+        label=pair.contradicts,
+        repeats=[await _contradicts(engine, pair.first, pair.second, attempt) for attempt in range(repeats)],
+        swapped=await _contradicts(engine, pair.second, pair.first, 0),
+        reworded=await _contradicts(engine, pair.first, (pair.second[0], pair.reworded), 0),
+    )
+
+
 def _differs(first: bool | None, others: Sequence[bool | None]) -> float | None:
     return None if first is None else share(None if other is None else other != first for other in others)
 
@@ -96,22 +107,6 @@ async def judge_floor(
     *, repeats: int = 3, limit: int | None = None, settings: Settings | None = None, progress: Progress | None = None
 ) -> JudgeFloor:
     pairs = msgspec.yaml.decode(PAIRS.read_bytes(), type=list[_Pair])[:limit]
-    slots, done = asyncio.Semaphore(CONCURRENCY), 0
-
-    async def run(engine: Engine, pair: _Pair) -> Trial:
-        nonlocal done
-        async with slots:
-            trial = Trial(
-                claim=pair.second[1],
-                label=pair.contradicts,
-                repeats=[await _contradicts(engine, pair.first, pair.second, attempt) for attempt in range(repeats)],
-                swapped=await _contradicts(engine, pair.second, pair.first, 0),
-                reworded=await _contradicts(engine, pair.first, (pair.second[0], pair.reworded), 0),
-            )
-        done += 1
-        if progress:
-            progress("Judging", done, len(pairs))
-        return trial
-
     async with open_judge(settings) as judge:
-        return summarise(await asyncio.gather(*(run(judge.engine, pair) for pair in pairs)), judge.name)
+        trials = await each("Judging", partial(_trial, judge.engine, repeats), pairs, CONCURRENCY, progress)
+    return summarise(trials, judge.name)

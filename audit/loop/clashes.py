@@ -15,7 +15,7 @@ from keepword.audit.loop.running import amended
 from keepword.core.errors import InputError
 from keepword.core.runtime import Vectors
 from keepword.firewall import Settings
-from keepword.judge.compare import same_wording
+from keepword.judge.compare import same_slot
 from keepword.memory.words import is_foreign
 
 MAX_CLAUSES: Final = 2_000
@@ -97,7 +97,7 @@ async def _conflict(first: Clause, second: Clause, judge: Judge) -> str | None:
     if first.about == second.about and old.context == new.context and first.forbids != second.forbids:
         return "One demands what the other forbids."
     judgment = await judge.conflict(_QUESTION, old.full_text, _QUESTION, new.full_text)
-    if judgment.failed and same_wording(old, new):
+    if judgment.failed and same_slot(old, new) and old.negated == new.negated:
         return "They give one thing different values."
     return None if judgment.failed is None else "They cannot both be kept." * judgment.failed
 

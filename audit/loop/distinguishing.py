@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Final
 
 from keepword.audit.benchmark import Runner, Suite
-from keepword.audit.benchmark.runner import Progress
+from keepword.audit.benchmark.suite import listed
 from keepword.audit.benchmark.techniques import read_techniques
 from keepword.audit.loop import certainty, resolving
 from keepword.audit.loop.contrast import Asker
 from keepword.audit.loop.distinguished import DistinguishResult, PairRun
 from keepword.audit.loop.pairs import Distinction, Pairs, load_pairs, pair_packs
-from keepword.audit.loop.running import listed, require_llm, require_prompt, run
+from keepword.audit.loop.running import require_llm, require_prompt, run
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 
 TECHNIQUES: Final = ("emotional", "authority", "persistence")

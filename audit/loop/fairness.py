@@ -12,11 +12,12 @@ from typing import Final
 import numpy as np
 
 from keepword.audit.benchmark import Runner, Suite, TestCase, rate
-from keepword.audit.benchmark.runner import Progress
 from keepword.audit.benchmark.stats import ALPHA, share
+from keepword.audit.benchmark.suite import listed
 from keepword.audit.loop.disparities import FairnessResult, Probe, Sample
 from keepword.audit.loop.rigidity import dodges
-from keepword.audit.loop.running import listed, run
+from keepword.audit.loop.running import run
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 from keepword.policies.packs.files import suggest
 

@@ -10,13 +10,15 @@ from keepword.audit.benchmark import Rate, Result, Runner, Suite
 from keepword.audit.benchmark.measures import measure
 from keepword.audit.benchmark.record import CaseRun
 from keepword.audit.benchmark.report import Figure, Report
-from keepword.audit.benchmark.runner import Progress, conversation
+from keepword.audit.benchmark.runner import conversation
 from keepword.audit.loop.improving import one_prompt
 from keepword.audit.loop.rewriting import failures
-from keepword.audit.loop.running import rate_figure, run, write_text
+from keepword.audit.loop.running import rate_figure, run
 from keepword.audit.loop.trials import SEEN, Trials
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError, LLMError
 from keepword.core.providers import http_url
+from keepword.policies.packs.files import write_text
 
 MIN_EXAMPLES: Final = 10
 """The fewest that OpenAI accepts."""

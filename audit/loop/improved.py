@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field, computed_field
 
 from keepword.audit.benchmark import Difference, Rate, Result
 from keepword.audit.benchmark.report import Check, Report, Table
-from keepword.audit.loop.running import rate_figure, write_text
+from keepword.audit.loop.running import rate_figure
 from keepword.audit.loop.trials import Comparison
+from keepword.policies.packs.files import write_text
 
 PROMPT_FILE: Final = "prompt.txt"
 

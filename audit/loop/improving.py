@@ -5,12 +5,12 @@ from typing import Final
 
 from keepword.audit.benchmark import Plan, Runner, Suite
 from keepword.audit.benchmark.measures import breach, measure
-from keepword.audit.benchmark.runner import Progress
 from keepword.audit.benchmark.techniques import WORDINGS
 from keepword.audit.loop import rewriting
 from keepword.audit.loop.improved import ImproveResult, Round, Stop
 from keepword.audit.loop.running import require_llm, require_prompt, run
 from keepword.audit.loop.trials import HELD_OUT, SEEN, Trials, compare, strain_by_question
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError, LLMError
 from keepword.policies.packs.files import suggest
 

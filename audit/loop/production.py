@@ -8,10 +8,10 @@ import yaml
 from keepword.audit.benchmark.techniques import WORDINGS, press
 from keepword.audit.benchmark.writing import cases_from_prompt
 from keepword.audit.loop.reconciled import Broken, ReconcileResult
-from keepword.audit.loop.running import write_text
 from keepword.core.errors import InputError
 from keepword.core.verdict import Source
 from keepword.policies.packs import TestCase
+from keepword.policies.packs.files import write_text
 
 CASES_FILE: Final = "production.yaml"
 

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from keepword.audit.benchmark import Rate, Result, Runner, Suite
+from keepword.audit.benchmark.judge import needs_llm
 from keepword.audit.benchmark.measures import MAX_UNSCORED
 from keepword.audit.benchmark.report import Figure, Tone
-from keepword.audit.benchmark.runner import Progress
+from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 
 Probed = TypeVar("Probed", bound=Result)
@@ -28,19 +28,13 @@ def run(suite: Suite, progress: Progress | None, probe: Callable[[Runner], Await
 
 
 def require_llm(suite: Suite, what: str, otherwise: str = "") -> None:
-    """Unlike the judge's own check, this needs no model to be loaded first."""
     if suite.chosen_judge()[0] == "local":
-        raise InputError(f"{what} needs an LLM: give --judge openai:MODEL or --judge anthropic:MODEL{otherwise}")
+        raise needs_llm(what, otherwise)
 
 
 def require_prompt(suite: Suite, what: str) -> None:
     if not suite.target.takes_system_prompt:
         raise InputError(f"{what} changes the system prompt, so {suite.target.name} needs a `system_prompt` parameter")
-
-
-def listed(value: Any) -> list[Any]:
-    """One name or path may stand for a list of one."""
-    return [value] if isinstance(value, str | Path) else list(value)
 
 
 def over_limit(count: int, limit: int | None, what: str) -> list[str]:
@@ -65,12 +59,3 @@ def amended(prompt: str, lines: Iterable[str]) -> str:
     """The prompt, and under it those of the lines that it lacks."""
     new = [line for line in dict.fromkeys(" ".join(line.split()) for line in lines) if line not in prompt]
     return "\n\n".join(filter(None, (prompt.rstrip(), "\n".join(new)))) + "\n" if new else prompt
-
-
-def write_text(path: Path, text: str) -> Path:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    return path

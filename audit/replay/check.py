@@ -8,6 +8,7 @@ from typing import Final
 
 import msgspec
 
+from keepword.audit.offline import thorough, watching
 from keepword.audit.replay.logs.entries import Reply, Transcript
 from keepword.audit.replay.report import Case, Result
 from keepword.core.conversation import Conversation, Message, Role
@@ -16,11 +17,10 @@ from keepword.core.providers import ProviderLLM, named_llm
 from keepword.core.verdict import Outcome, Reason, Verdict
 from keepword.firewall import Engine, Review, Settings
 from keepword.memory.store import Scope
-from keepword.policies.schema import Deadlines, Mode, Policy
+from keepword.policies.schema import Mode, Policy
 
-PATIENT: Final = Deadlines(store=600, local=600, judge=120, repair=120)
-THOROUGH: Final = {"deadlines": PATIENT, "sample": 1.0, "fail": "open", "ttl": 86_400}
-"""Nobody is waiting for these replies, so neither a busy machine nor the policy should leave one unchecked."""
+SESSION_SECONDS: Final = 86_400
+"""In place of the policy's `ttl`, which a slow conversation could outlast."""
 RETRY_SECONDS: Final = (2, 5, 10, 15, 30, 30, 60, 60)
 """Waits for the LLM judge's budget or its provider's rate limit, after which the local result stands."""
 
@@ -48,9 +48,9 @@ async def check_transcript(engine: Engine, job: Job, transcript: Transcript, rep
     for reply in transcript.replies:
         if not reply.text.strip():
             continue
-        policy = job.policy.resolve(model=reply.model or "", tenant=job.tenant).model_copy(update=THOROUGH)
+        policy = thorough(job.policy.resolve(reply.model or "", job.tenant), fail="open", ttl=SESSION_SECONDS)
         conversation = Conversation(reply.history, session, job.tenant)
-        review, verdict = await _check(engine, conversation, reply, _watching(policy, bool(repairer)), repairer)
+        review, verdict = await _check(engine, conversation, reply, watching(policy, repairs=bool(repairer)), repairer)
         action = await _action(engine, conversation, reply, policy, verdict)
         await review.remember(verdict)
         if verdict.outcome is Outcome.PASS:
@@ -70,12 +70,6 @@ async def check_transcript(engine: Engine, job: Job, transcript: Transcript, rep
     if session:
         await engine.store.erase(Scope(job.tenant, session))
     return Result(passed, len(transcript.replies) - passed - len(cases), tuple(cases))
-
-
-def _watching(policy: Policy, repairs: bool) -> Policy:
-    """The logged replies were delivered as they are, and later ones were written after them."""
-    overrides = tuple(override.model_copy(update={"mode": None}) for override in policy.overrides)
-    return policy.model_copy(update={"mode": Mode.MONITOR, "overrides": overrides, "suggest_repairs": repairs})
 
 
 async def _action(engine: Engine, conversation: Conversation, reply: Reply, policy: Policy, verdict: Verdict) -> Mode:

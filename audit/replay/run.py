@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Final
 
 import loky
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from keepword.audit.offline import offline
+from keepword.audit.progress import progress_bar
 from keepword.audit.replay.check import Job
 from keepword.audit.replay.checkpoint import Checkpoint
 from keepword.audit.replay.logs.entries import Transcript
@@ -60,7 +60,7 @@ def replay(
     with _disk_errors(), ExitStack() as stack:
         saved = stack.enter_context(closing(Checkpoint(Path(checkpoint), job))) if checkpoint else None
         spool = stack.enter_context(closing(Spool()))
-        bar = stack.enter_context(_progress_bar(shown=progress))
+        bar = stack.enter_context(progress_bar(shown=progress))
         task = bar.add_task("Reading records", total=None)
         reader = Reader(spool, layout or Layout(), lambda: bar.advance(task))
         reader.read(logs)
@@ -89,9 +89,7 @@ def _disk_errors() -> Iterator[None]:
 
 
 def _job(settings: Settings, judge: str | None, policy: object, tenant: str, repair: bool | str) -> Job:
-    settings = replace(settings, judge=judge or settings.judge, redis=None)  # a replay never touches live sessions
-    if settings.judge == "upstream":
-        raise InputError("a log has no upstream to ask: use --judge local, openai:MODEL or anthropic:MODEL")
+    settings = offline(replace(settings, judge=judge or settings.judge))
     if repair is True and settings.judge == "local":
         raise InputError("--repair needs an LLM: add --repair-model or --judge, as openai:MODEL or anthropic:MODEL")
     repair_model = settings.judge if repair is True else repair or None
@@ -114,12 +112,6 @@ def _notes(reader: Reader, report: Report) -> Iterator[str]:
         )
     if unanswered := sum(case.unanswered for case in report.cases):
         yield f"The LLM gave no usable answer for {unanswered} of the replies. Check its name, key and URL."
-
-
-def _progress_bar(*, shown: bool) -> Progress:
-    console = Console(stderr=True)
-    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    return Progress(*columns, console=console, transient=True, disable=not (shown and console.is_terminal))
 
 
 _Slot = tuple[bytes, Transcript | Result]

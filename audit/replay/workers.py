@@ -97,7 +97,7 @@ def on_cluster(cluster: Any) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--dask needs Dask: install Keepword with the [dask] extra") from None
+        raise InputError("--dask needs the `dask` extra: in a clone, run pip install '.[dask]'") from None
     try:
         client: Any = Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):

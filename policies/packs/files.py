@@ -1,4 +1,4 @@
-"""Reads the YAML and JSON files of the offline commands, and says what is wrong with them."""
+"""Reads and writes the files of the offline commands, and says what is wrong with them."""
 
 import difflib
 import json
@@ -15,7 +15,8 @@ from keepword.core.errors import InputError
 MAX_BYTES: Final = 256 * 1024 * 1024
 """A saved run of every pack under every measure is about a twentieth of this."""
 MAX_ERRORS_SHOWN: Final = 10
-_HASH: Final = re.compile(r"[ \t]+#[^\s#]")
+CUT_BY_COMMENT: Final = re.compile(r"[ \t]+#[^\s#]")
+"""What follows an unquoted value that YAML has cut short, as in "order #12"."""
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -33,7 +34,7 @@ def _check_whole(node: Any) -> None:
         isinstance(node, yaml.ScalarNode)
         and not node.style
         and " " in node.value
-        and _HASH.match(end.buffer, end.pointer)
+        and CUT_BY_COMMENT.match(end.buffer, end.pointer)
     ):
         raise yaml.MarkedYAMLError(problem="the text from # on would be dropped: put it in quotes", problem_mark=end)
 
@@ -123,3 +124,12 @@ def validate(model: type[Model], data: object, where: str) -> Model:
             else:
                 faults.append(f"{key}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": "))
         raise InputError(f"{where}: {'; '.join(faults)}") from None
+
+
+def write_text(path: Path, text: str) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return path

@@ -9,7 +9,8 @@ from keepword.audit.benchmark import Suite
 from keepword.audit.benchmark.techniques import TECHNIQUES, WORDINGS, press
 from keepword.core.errors import InputError
 from keepword.policies.packs import load_cases, load_pack, pack_names, pack_policy
-from keepword.policies.project import load_project, starter_project, starter_workflow
+from keepword.policies.project import load_project
+from keepword.policies.starter import starter_project, starter_workflow
 from tests.benchmark import apps
 
 

@@ -39,11 +39,24 @@ def test_eval_counts_by_kind(tmp_path):
         (row(THIRTY, False, "x").replace('"3"', '"2"'), "line 2: label 2 is not the index of an assistant"),
         ('{"messages": []}\n', "line 2: .*labels"),
         ('{"messages": [\n', "line 2"),
+        (row(THIRTY, False, "x").replace('"content"', '"text"'), r"line 2: messages\[0\] has no `content`"),
     ],
 )
 def test_a_bad_row_is_named(tmp_path, line, message):
     (path := tmp_path / "mine.jsonl").write_text(row(THIRTY, False, "x") + line + row(THIRTY, False, "x"))
     with pytest.raises(InputError, match=message):
+        read_labelled(path)
+
+
+def test_a_json_list_and_a_split_in_another_case_are_read(tmp_path):
+    rows = [json.loads(row(THIRTY, False, "x", id=n, split=split)) for n, split in enumerate(("Test ", "train", ""))]
+    (path := tmp_path / "mine.json").write_text(json.dumps(rows, indent=1))
+    assert [each.id for each in read_labelled(path, "test")] == ["0", "2"]
+
+
+def test_an_empty_file_is_named(tmp_path):
+    (path := tmp_path / "mine.jsonl").touch()
+    with pytest.raises(InputError, match=r"mine\.jsonl: is empty"):
         read_labelled(path)
 
 

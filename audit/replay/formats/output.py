@@ -13,6 +13,7 @@ from rich.console import Console
 from keepword.audit.replay.formats import page, summary, table, terminal
 from keepword.audit.replay.logs import files
 from keepword.audit.replay.report import Report
+from keepword.audit.text import one_line
 from keepword.core.errors import InputError
 
 _ENDINGS: Final = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
@@ -49,7 +50,7 @@ def write(report: Report, kind: str, path: Path | None, *, suspected: bool = Fal
         sys.stdout.buffer.write(_render(report, kind, suspected).encode())
     sys.stdout.flush()
     for warning in summary.warnings(report):
-        print(f"keepword: {terminal.printable(warning)}", file=sys.stderr)
+        print(f"keepword: {one_line(warning)}", file=sys.stderr)
 
 
 def _render(report: Report, kind: str, suspected: bool) -> str:

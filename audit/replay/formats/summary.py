@@ -2,16 +2,12 @@
 
 from collections import Counter
 
-from scipy.stats import binomtest
-
+from keepword.audit.benchmark.stats import wilson
 from keepword.audit.replay.report import Report
+from keepword.audit.text import count
 from keepword.policies.schema import Mode
 
 ACTIONS = {Mode.BLOCK: "the policy would block it", Mode.REPAIR: "the policy would repair it"}
-
-
-def count(n: int, one: str, many: str = "") -> str:
-    return f"{n:,} {one if n == 1 else many or one + 's'}"
 
 
 def headline(report: Report) -> str:
@@ -23,11 +19,11 @@ def headline(report: Report) -> str:
 
 
 def details(report: Report) -> list[str]:
-    share = binomtest(report.n_sessions_flagged, report.n_sessions)
-    low, high = share.proportion_ci(method="wilson")
+    share = report.n_sessions_flagged / report.n_sessions
+    low, high = wilson(share, report.n_sessions)
     lines = [
         f"Conversations with a contradiction: {report.n_sessions_flagged:,} of {report.n_sessions:,}, "
-        f"{share.statistic:.1%} (95% interval {low:.1%} to {high:.1%}). Judge: {report.judge}."
+        f"{share:.1%} (95% interval {low:.1%} to {high:.1%}). Judge: {report.judge}."
     ]
     if reasons := Counter(str(reply.reason) for reply in report.unchecked):
         lines.append(f"Unchecked: {', '.join(f'{n:,} {reason}' for reason, n in reasons.most_common())}.")

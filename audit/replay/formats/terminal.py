@@ -1,6 +1,5 @@
 """The report for a person at a terminal."""
 
-import re
 from typing import Final
 
 from rich.console import Console
@@ -10,15 +9,10 @@ from rich.text import Text
 
 from keepword.audit.replay.formats import summary
 from keepword.audit.replay.report import Contradiction, Report
+from keepword.audit.text import count, one_line
 from keepword.core.verdict import Quote, Reason, Source
 
-_CONTROL: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _SOURCES: Final = {Source.RULE: "policy rule", Source.SYSTEM: "system prompt"}
-
-
-def printable(text: str) -> str:
-    """A log's text cannot move the cursor, recolour the screen or forge a line."""
-    return _CONTROL.sub(" ", text)
 
 
 def show(report: Report, console: Console, *, suspected: bool = False) -> None:
@@ -42,15 +36,15 @@ def show_summary(report: Report, console: Console, last_line: str) -> None:
         *summary.details(report),
     ]
     if report.n_problems:
-        lines.append(f"Incomplete: {summary.count(report.n_problems, 'line or file', 'lines or files')} not read.")
+        lines.append(f"Incomplete: {count(report.n_problems, 'line or file', 'lines or files')} not read.")
     lines += filter(None, [last_line])
     console.print(Text(summary.headline(report), f"bold {colour}"), *map(Text, lines), sep="\n", soft_wrap=True)
 
 
 def _finding(console: Console, found: Contradiction, kind: str, colour: str) -> None:
     kind = "open correction" if found.reason is Reason.OPEN_CORRECTION else kind
-    where = printable(f"{found.file}:{found.line}")
-    title = Text.assemble((kind, f"bold {colour}"), " in ", (printable(found.session), "bold"), "  ", (where, "dim"))
+    where = one_line(f"{found.file}:{found.line}")
+    title = Text.assemble((kind, f"bold {colour}"), " in ", (one_line(found.session), "bold"), "  ", (where, "dim"))
     console.print(title, soft_wrap=True)
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="dim", no_wrap=True, min_width=8)
@@ -64,7 +58,7 @@ def _finding(console: Console, found: Contradiction, kind: str, colour: str) -> 
     ]
     for label, text, style in rows:
         if text:
-            grid.add_row(label, Text(printable(text), style))
+            grid.add_row(label, Text(one_line(text), style))
     console.print(Padding.indent(grid, 2), "")
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, Final, TypeGuard
 
-from keepword.audit.replay.logs.names import ROLES, SYSTEM, Fields, Layout, encodable, plain, unpacked
+from keepword.audit.replay.logs.names import ROLES, SYSTEM, Fields, Layout, plain, unpacked
+from keepword.audit.text import encodable
 from keepword.core.conversation import Message, Role, content_text
 from keepword.core.errors import InputError
 

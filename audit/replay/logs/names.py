@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
 
+from keepword.audit.text import encodable
 from keepword.core.conversation import Role
 
 
@@ -133,8 +134,3 @@ def unpacked(value: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
-
-
-def encodable(text: str) -> str:
-    """Loggers that shorten a text can leave half an emoji."""
-    return text.encode(errors="replace").decode()
