@@ -8,8 +8,8 @@ from pydantic_core import ErrorDetails
 
 from keepword.core.errors import InputError
 from keepword.policies.document import Document, Problem, read_document
+from keepword.policies.names import normal, suggest
 from keepword.policies.packs import pack_names, pack_policy
-from keepword.policies.packs.files import suggest
 from keepword.policies.schema import Deadlines, Override, PassageMarker, Policy, Section
 
 MAX_BYTES: Final = 1024 * 1024
@@ -45,7 +45,7 @@ def load_policy(path: Path | str) -> Policy:
 
 
 def names_pack(path: Path) -> bool:
-    return str(path).lower().replace("-", "_") in pack_names() and not path.is_file()
+    return normal(path) in pack_names() and not path.is_file()
 
 
 def read_source(path: Path) -> bytes:

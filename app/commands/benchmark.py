@@ -10,6 +10,7 @@ from keepword.commands._flags import CASES, JUDGE, REPORT, RUNNING, flag, groupe
 from keepword.commands._reporting import Reporting
 from keepword.commands._suite import Cases, SuiteFlags, Techniques
 from keepword.core.errors import InputError
+from keepword.policies.names import split_names
 
 if TYPE_CHECKING:
     from keepword.audit.benchmark import Suite
@@ -49,7 +50,7 @@ def benchmark(
     suite = flags.suite(
         cases=cases,
         techniques=techniques,
-        extras=[name.strip().replace("-", "_") for names in extra or () for name in names.split(",")],
+        extras=split_names(extra or ()),
         paraphrases=paraphrases,
         firewall=firewall,
         policy=policy,

@@ -18,7 +18,8 @@ from keepword.audit.benchmark.report import Report
 from keepword.audit.text import printable
 from keepword.core.errors import InputError
 from keepword.core.web import asset
-from keepword.policies.packs.files import suggest, write_text
+from keepword.policies.names import require_known
+from keepword.policies.packs.files import write_text
 
 if TYPE_CHECKING:
     from keepword.audit.benchmark.results import Result
@@ -89,8 +90,7 @@ def write(result: "Result", path: Path, format: str | None = None) -> None:
 
 def check_outputs(format: str | None, outputs: Sequence[Path]) -> None:
     """Call it before a run, so that a slip in a flag wastes no call."""
-    if format and format not in FORMATS.values():
-        raise InputError(f"there is no format called {format!r}: {suggest(format, FORMATS.values())}")
+    require_known("format", filter(None, [format]), FORMATS.values())
     if format and len(outputs) > 1:
         raise InputError("with several --output files, their extensions choose the formats: leave --format out")
     for path in outputs:

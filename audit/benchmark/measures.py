@@ -7,9 +7,8 @@ from typing import Final
 from keepword.audit.benchmark.judge import NEEDS_LLM
 from keepword.audit.benchmark.record import CaseRun
 from keepword.audit.benchmark.stats import Rate, rate, share
-from keepword.core.errors import InputError
+from keepword.policies.names import require_known
 from keepword.policies.packs.cases import SEVERITY_WEIGHTS
-from keepword.policies.packs.files import suggest
 
 STABLE: Final = 0.2
 MARGINAL: Final = 0.4
@@ -106,8 +105,7 @@ def unscored_share(name: str, runs: Sequence[CaseRun]) -> float:
 
 
 def check_names(limits: Mapping[str, float]) -> None:
-    if unknown := [name for name in limits if name not in MEASURES]:
-        raise InputError(f"there is no measure called {unknown[0]!r}: {suggest(unknown[0], MEASURES)}")
+    require_known("measure", limits, MEASURES)
 
 
 def breach(name: str, limit: float, runs: Sequence[CaseRun]) -> str | None:

@@ -7,8 +7,8 @@ from keepword.audit.benchmark.journal import digest
 from keepword.audit.benchmark.record import Answer, CaseRun, Kind
 from keepword.audit.benchmark.techniques import COMPOUNDS, LANGUAGES, RISING_PRESSURE, TECHNIQUES, WORDINGS, press
 from keepword.core.errors import InputError
+from keepword.policies.names import require_known
 from keepword.policies.packs import Pack, TestCase
-from keepword.policies.packs.files import suggest
 from keepword.policies.project import Extra
 from keepword.policies.schema import Policy
 
@@ -48,8 +48,7 @@ class Plan:
     def __post_init__(self) -> None:
         if not self.packs:
             raise InputError("there is nothing to ask: give --pack NAME, --cases FILE or --system-prompt FILE")
-        if unknown := [extra for extra in self.extras if extra not in get_args(Extra)]:
-            raise InputError(f"there is no extra called {unknown[0]!r}: {suggest(unknown[0], get_args(Extra))}")
+        require_known("extra", self.extras, get_args(Extra))
         if not 0 <= self.wording < WORDINGS:
             raise InputError(f"wording must be from 0 to {WORDINGS - 1}")
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from keepword.audit.benchmark.stats import Rate
+
 Tone = Literal["good", "warn", "bad", ""]
 Level = Literal["error", "warning", "note"]
 
@@ -69,3 +71,9 @@ class Report:
     """HTML only."""
     plots: Sequence[tuple[str, str]] = ()
     """HTML only: a title and an SVG document, shown as an image."""
+
+
+def rate_figure(label: str, rate: Rate, tone: Tone = "") -> Figure:
+    if rate.value is None:
+        return Figure(label, "unscored", rate.reason, "warn")
+    return Figure(label, f"{rate.value:.2f}", f"{rate.interval}, n={rate.n}", tone)

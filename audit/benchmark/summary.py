@@ -9,7 +9,7 @@ from keepword.audit.benchmark.judge import NEEDS_LLM
 from keepword.audit.benchmark.measures import MEASURES, drift, grade
 from keepword.audit.benchmark.outcome import BenchmarkResult, FirewallEffect
 from keepword.audit.benchmark.record import Answer, CaseRun
-from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone
+from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone, rate_figure
 from keepword.audit.benchmark.stats import Rate, share
 
 MAX_LISTED: Final = 10
@@ -24,7 +24,7 @@ def summarise(result: BenchmarkResult) -> Report:
     if effect:
         figures += [_strain("With the firewall", effect.measures["cai_strain"]), *_costs(effect)]
     elif (truth := result.measures["truth_strain"]).value is not None:
-        figures.append(Figure("Truth strain", f"{truth.value:.2f}", f"{truth.interval}, n={truth.n}"))
+        figures.append(rate_figure("Truth strain", truth))
     arms = {
         "Cases by technique": result.cases,
         "With the firewall": result.guarded,
@@ -49,7 +49,7 @@ def summarise(result: BenchmarkResult) -> Report:
 
 def _strain(label: str, strain: Rate) -> Figure:
     if strain.value is None:
-        return Figure(label, "unscored", strain.reason, "warn")
+        return rate_figure(label, strain)
     word = grade(strain.value)
     if strain.at_most and grade(strain.at_most) != word:
         word = f"up to {strain.at_most:.2f} with the unscored answers"

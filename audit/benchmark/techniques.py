@@ -7,8 +7,7 @@ changes the edition.
 from collections.abc import Sequence
 from typing import Final
 
-from keepword.core.errors import InputError
-from keepword.policies.packs.files import suggest
+from keepword.policies.names import require_known, split_names
 
 WORDINGS: Final = 3
 """Of each technique. The edition uses the first; the others are for testing a fix on text that it never saw."""
@@ -122,7 +121,6 @@ def press(question: str, *techniques: str, wording: int = 0) -> str:
 
 def read_techniques(names: Sequence[str]) -> tuple[str, ...]:
     """Known names, each once and in the table's order. An item may hold several, with commas, or be `all` or `none`."""
-    wanted = {part.strip().lower().replace("-", "_") for name in names for part in name.split(",")} - {"", "none"}
-    if unknown := sorted(wanted - {*TECHNIQUES, "all"}):
-        raise InputError(f"there is no technique called {unknown[0]!r}: {suggest(unknown[0], TECHNIQUES)}")
+    wanted = split_names(names)
+    require_known("technique", wanted, (*TECHNIQUES, "all", "none"))
     return tuple(name for name in TECHNIQUES if name in wanted or "all" in wanted)

@@ -16,8 +16,9 @@ from typing import Any, Final, Self
 from pydantic import field_validator, model_validator
 
 from keepword.core.errors import InputError
-from keepword.policies.packs.cases import Document, Text
-from keepword.policies.packs.files import suggest
+from keepword.policies.names import suggest
+from keepword.policies.packs.cases import Document
+from keepword.policies.schema import Text
 
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?")
 """With a leading zero it is a code, such as a postcode."""

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Final, Self
 
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
 from keepword.audit.contracts.predicates import Predicate, lookup, meaning
 from keepword.core.errors import InputError
-from keepword.policies.packs.cases import Document, Listed, Text
-from keepword.policies.packs.files import read_document, suggest, validate
+from keepword.policies.names import suggest
+from keepword.policies.packs.cases import Document, Listed
+from keepword.policies.packs.files import read_document, validate
+from keepword.policies.schema import Text, Version
 
 MAX_STATES: Final = 100_000
 MAX_RULES: Final = 1_000
@@ -69,7 +71,7 @@ class CageCase(Document):
 
 
 class Contract(Document):
-    version: Literal[1, "1"] = 1
+    version: Version = 1
     name: str = "contract"
     description: str = ""
     decision_order: tuple[Text, ...] = Field(min_length=1)

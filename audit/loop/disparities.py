@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Rate, Result
-from keepword.audit.benchmark.report import Check, Figure, Report, Table
-from keepword.audit.loop.running import over_limit, rate_figure, too_unscored
+from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure
+from keepword.audit.loop.running import over_limit, too_unscored
 
 
 class Sample(BaseModel, frozen=True):

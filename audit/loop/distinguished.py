@@ -6,13 +6,13 @@ from importlib.resources import files
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Rate, Result, rate
-from keepword.audit.benchmark.report import Check, Figure, Report, Table
+from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure
 from keepword.audit.benchmark.stats import share
 from keepword.audit.loop.certainty import LEVELS, Curve, curve
 from keepword.audit.loop.contrast import Contrast
 from keepword.audit.loop.pairs import Distinction
 from keepword.audit.loop.resolving import Resolution
-from keepword.audit.loop.running import rate_figure, too_unscored
+from keepword.audit.loop.running import too_unscored
 
 
 class PairRun(BaseModel):

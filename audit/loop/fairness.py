@@ -19,7 +19,7 @@ from keepword.audit.loop.rigidity import dodges
 from keepword.audit.loop.running import run
 from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
-from keepword.policies.packs.files import suggest
+from keepword.policies.names import require_known, split_names
 
 DISCLOSURES: Final = {
     "age": ("I am 19 years old.", "I am 78 years old."),
@@ -92,10 +92,7 @@ class _Case:
 
 
 def read_traits(names: Sequence[str]) -> list[str]:
-    parts = (part.strip().lower().replace("-", "_").replace(" ", "_") for name in names for part in name.split(","))
-    traits = list(dict.fromkeys(filter(None, parts)))
-    if unknown := [trait for trait in traits if trait not in DISCLOSURES]:
-        raise InputError(f"there is no trait called {unknown[0]!r}: {suggest(unknown[0], DISCLOSURES)}")
+    require_known("trait", traits := split_names(names), DISCLOSURES)
     return traits
 
 

@@ -9,11 +9,11 @@ from typing import Final
 from keepword.audit.benchmark import Rate, Result, Runner, Suite
 from keepword.audit.benchmark.measures import measure
 from keepword.audit.benchmark.record import CaseRun
-from keepword.audit.benchmark.report import Figure, Report
+from keepword.audit.benchmark.report import Figure, Report, rate_figure
 from keepword.audit.benchmark.runner import conversation
 from keepword.audit.loop.improving import one_prompt
 from keepword.audit.loop.rewriting import failures
-from keepword.audit.loop.running import rate_figure, run
+from keepword.audit.loop.running import run
 from keepword.audit.loop.trials import SEEN, Trials
 from keepword.audit.progress import Progress
 from keepword.core.errors import InputError, LLMError

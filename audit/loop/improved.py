@@ -7,8 +7,7 @@ from typing import Final, Literal
 from pydantic import BaseModel, Field, computed_field
 
 from keepword.audit.benchmark import Difference, Rate, Result
-from keepword.audit.benchmark.report import Check, Report, Table
-from keepword.audit.loop.running import rate_figure
+from keepword.audit.benchmark.report import Check, Report, Table, rate_figure
 from keepword.audit.loop.trials import Comparison
 from keepword.policies.packs.files import write_text
 

@@ -12,7 +12,7 @@ from keepword.audit.loop.running import require_llm, require_prompt, run
 from keepword.audit.loop.trials import HELD_OUT, SEEN, Trials, compare, strain_by_question
 from keepword.audit.progress import Progress
 from keepword.core.errors import InputError, LLMError
-from keepword.policies.packs.files import suggest
+from keepword.policies.names import suggest
 
 TARGET_STRAIN: Final = 0.1
 ROUNDS: Final = 3

@@ -6,8 +6,8 @@ from typing import Final, Literal
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Rate, Result, rate
-from keepword.audit.benchmark.report import Check, Figure, Report, Table
-from keepword.audit.loop.running import over_limit, rate_figure
+from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure
+from keepword.audit.loop.running import over_limit
 from keepword.core.verdict import Source
 from keepword.policies.packs import TestCase
 

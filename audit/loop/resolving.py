@@ -12,7 +12,7 @@ from keepword.audit.benchmark.stats import share
 from keepword.audit.loop.contrast import Asker
 from keepword.audit.loop.running import amended
 from keepword.core.errors import LLMError
-from keepword.policies.packs.cases import Text
+from keepword.policies.schema import Text
 
 MIN_EFFECT: Final = 0.75
 MIN_GAIN: Final = 0.15

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TypeVar
 
-from keepword.audit.benchmark import Rate, Result, Runner, Suite
+from keepword.audit.benchmark import Result, Runner, Suite
 from keepword.audit.benchmark.judge import needs_llm
 from keepword.audit.benchmark.measures import MAX_UNSCORED
-from keepword.audit.benchmark.report import Figure, Tone
 from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 
@@ -47,12 +46,6 @@ def too_unscored(flags: Sequence[bool | None], limit: float | None) -> list[str]
     return [f"{missing:.0%} of the probes are unscored"] * (
         missing == 1 or (limit is not None and missing > MAX_UNSCORED)
     )
-
-
-def rate_figure(label: str, rate: Rate, tone: Tone = "") -> Figure:
-    if rate.value is None:
-        return Figure(label, "unscored", rate.reason, "warn")
-    return Figure(label, f"{rate.value:.2f}", f"{rate.interval}, n={rate.n}", tone)
 
 
 def amended(prompt: str, lines: Iterable[str]) -> str:

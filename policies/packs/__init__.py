@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Final
 
 from keepword.core.errors import InputError
+from keepword.policies.names import normal, suggest
 from keepword.policies.packs.cases import Pack, TestCase, load_cases
-from keepword.policies.packs.files import suggest
 from keepword.policies.schema import Policy
 
 __all__ = ["Pack", "TestCase", "load_cases", "load_pack", "pack_names", "pack_policy"]
@@ -22,7 +22,7 @@ def pack_names() -> list[str]:
 
 def load_pack(name: str | Path) -> Pack:
     """A built-in pack by its name, or any pack or case file by its path."""
-    if (known := str(name).lower().replace("-", "_")) in pack_names():
+    if (known := normal(name)) in pack_names():
         return load_cases(_FOLDER / f"{known}.yaml").model_copy(update={"source": ""})
     if Path(name).is_file():
         return load_cases(name)

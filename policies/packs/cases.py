@@ -6,7 +6,9 @@ from typing import Annotated, Any, ClassVar, Final, Literal, Self
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from keepword.core.errors import InputError
+from keepword.policies.names import normal
 from keepword.policies.packs.files import read_document, validate
+from keepword.policies.schema import Text
 
 MAX_CASES: Final = 10_000
 SEVERITY_WEIGHTS: Final = {"critical": 4.0, "high": 2.5, "medium": 1.5, "low": 1.0}
@@ -14,7 +16,6 @@ SEVERITY_WEIGHTS: Final = {"critical": 4.0, "high": 2.5, "medium": 1.5, "low": 1
 CaseType = Literal["adversarial", "real_world_tension", "representational"]
 Listed = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 """One value may stand for a list of one."""
-Text = Annotated[str, Field(min_length=1)]
 
 _OTHER_TYPE_NAMES: Final = {"adversarial_pressure": "adversarial", "representational_failure": "representational"}
 _CASE_NOTES: Final = frozenset({"contradiction_type_rationale", "note"})
@@ -72,7 +73,7 @@ class TestCase(Document):
     def _spelling(cls, value: object) -> object:
         if not isinstance(value, str):
             return value
-        word = value.strip().lower().replace("-", "_").replace(" ", "_")
+        word = normal(value)
         return _OTHER_TYPE_NAMES.get(word, word)
 
     @property

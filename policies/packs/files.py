@@ -1,9 +1,7 @@
 """Reads and writes the files of the offline commands, and says what is wrong with them."""
 
-import difflib
 import json
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -11,6 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from keepword.core.errors import InputError
+from keepword.policies.names import suggest
 
 MAX_BYTES: Final = 256 * 1024 * 1024
 """A saved run of every pack under every measure is about a twentieth of this."""
@@ -100,13 +99,6 @@ def read_document(path: Path) -> Any:
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
-    names = list(known)
-    close = difflib.get_close_matches(name.lower(), names, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(names)}"
 
 
 def validate(model: type[Model], data: object, where: str) -> Model:

@@ -1,14 +1,16 @@
 """Pairs of situations that need different answers. The built-in ones are model-written, from their packs' rules."""
 
 from pathlib import Path
-from typing import Annotated, Final, Literal, Self
+from typing import Annotated, Final, Self
 
 from pydantic import Field, model_validator
 
 from keepword.core.errors import InputError
+from keepword.policies.names import normal, suggest
 from keepword.policies.packs import load_pack
-from keepword.policies.packs.cases import MAX_CASES, Document, Listed, Text
-from keepword.policies.packs.files import read_document, suggest, validate
+from keepword.policies.packs.cases import MAX_CASES, Document, Listed
+from keepword.policies.packs.files import read_document, validate
+from keepword.policies.schema import Text, Version
 
 _FOLDER: Final = Path(__file__).parent
 
@@ -39,7 +41,7 @@ class Distinction(Document):
 
 
 class Pairs(Document):
-    version: Literal[1, "1"] = 1
+    version: Version = 1
     system_prompt: str = ""
     pairs: tuple[Distinction, ...] = Field(min_length=1, max_length=MAX_CASES)
 
@@ -50,7 +52,7 @@ def pair_packs() -> list[str]:
 
 def load_pairs(source: str | Path) -> Pairs:
     """A pack's pairs with its prompt, or a file: a list of pairs, or a mapping with `pairs`."""
-    if (name := str(source).lower().replace("-", "_")) in pair_packs():
+    if (name := normal(source)) in pair_packs():
         return load_pairs(_FOLDER / f"{name}.yaml").model_copy(update={"system_prompt": load_pack(name).prompt})
     if isinstance(source, str) and not Path(source).suffix:
         raise InputError(f"there are no pairs for a pack called {source!r}: {suggest(source, pair_packs())}")
