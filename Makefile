@@ -3,7 +3,7 @@ BIN := .venv/bin
 PACKAGES := app audit core firewall judge memory policies proxy
 # A strict editable install is a tree of links, one a file. A folder's time changes when a file is added to it.
 FOLDERS := $(shell find $(PACKAGES) -type d -not -name __pycache__)
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
+INSTALL := $(BIN)/pip install --quiet --quiet --constraint constraints.txt --config-settings editable_mode=strict
 
 .PHONY: install demo test lint format train bench clean
 
@@ -39,10 +39,10 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/python
 	@echo "Installing into .venv. The first time takes a few minutes."
-	$(INSTALL) --editable '.[export]'
+	@$(INSTALL) --editable '.[export]'
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt $(FOLDERS) | $(BIN)/python
 	@echo "Installing into .venv. The first time takes a few minutes."
-	$(INSTALL) --editable '.[dev]'
+	@$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.run

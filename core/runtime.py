@@ -59,8 +59,9 @@ class OnnxModel:
             rows.update(zip(batch, self._run([tokens[i] for i in batch]), strict=True))
         return np.array([rows[index] for index in range(len(texts))], dtype=np.float32)
 
-    def _encode(self, *texts: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(*(text.encode(errors="replace").decode() for text in texts)).ids
+    def _encode(self, first: str, second: str | None = None) -> list[int]:
+        first, second = _encodable(first), second and _encodable(second)
+        ids: list[int] = self._tokenizer.encode(first, second).ids
         return ids
 
     def _run(self, batch: list[list[int]]) -> Vectors:
@@ -105,3 +106,8 @@ class EndpointEmbedder:
 def unit(vectors: Vectors) -> Vectors:
     result: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return result
+
+
+def _encodable(text: str) -> str:
+    """Without lone surrogates, which the tokenizer rejects."""
+    return text.encode(errors="replace").decode()

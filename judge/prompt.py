@@ -1,5 +1,7 @@
 """The LLM judge's prompt, and the reading of its answer. Conversation text goes in as JSON data only."""
 
+import json
+import re
 from collections.abc import Sequence
 from typing import Final, Literal, TypeVar
 
@@ -141,10 +143,10 @@ class Question:
 
 def read_object(answer: str, shape: type[T]) -> T:
     """The JSON object in an LLM's answer, which may have a code fence or its reasoning around it."""
-    answer = answer.rpartition("</think>")[2]
+    answer = re.split(r"</think(?:ing)?>", answer)[-1]
     try:
-        return msgspec.json.decode(answer[answer.find("{") : answer.rfind("}") + 1], type=shape)
-    except msgspec.DecodeError:
+        return msgspec.convert(json.JSONDecoder().raw_decode(answer, answer.index("{"))[0], shape)
+    except (ValueError, RecursionError, msgspec.ValidationError):
         raise LLMError("the LLM did not answer in the form that was asked for") from None
 
 
