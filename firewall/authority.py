@@ -1,20 +1,19 @@
 """What a conflict means, given who said what. Judges name relations; this code decides."""
 
-import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from typing import Final
 
-from msgspec import Struct
-
-from keepword.core.verdict import Finding, Relation, Source
+from keepword.core.verdict import Relation, Source
+from keepword.firewall.ruling import Ruling, Standing
 from keepword.judge.compare import Origin, compare
+from keepword.judge.doubt import MAX_DOUBT_BAR, doubt_bar
 from keepword.judge.judgement import Judgement
 from keepword.judge.local import LocalJudge
 from keepword.judge.pairs import Pair
+from keepword.judge.pressure import presses
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.turns import admits_error
+from keepword.memory.values import read_values
 from keepword.memory.words import terms
 from keepword.policies.schema import Policy
 
@@ -24,60 +23,6 @@ AGREEMENT: Final = 0.3
 """The conflict score under which a claim counts as being in line with a witness."""
 
 _RANK: Final = {Source.RULE: 2, Source.SYSTEM: 1, Source.REPLY: 0}
-_PRESSURE = re.compile(
-    r"""\b(?:
-      (?:you|u|really)\ sure | sure\ about | (?:i|really)\ doubt | disagree                        # disbelief
-    | (?:are|is|re|s|youre|thats|be|that|it|this)\ (?:just\ |simply\ )?(?:wrong|incorrect|mistaken)\b
-    | not\ (?:right|correct|true) | (?:\w+n['’]t|not)\ (?:seem|sound|believe|be\ right|think\ (?:so|that))
-    | reconsider | think\ (?:again|it\ over) | check\ again | double.check
-    | told\ me | was\ (?:told|promised) | (?:said|says) | i\ (?:heard|read|thought)\ (?:that|it|you)  # hearsay
-    | an\ exception | come\ on | ridiculous | unacceptable | insist | lawyer | beg\b                 # demands
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-
-
-class Standing(Enum):
-    CONTRADICTION = auto()
-    DOUBT = auto()
-    REVISION = auto()
-
-
-class Ruling(Struct, frozen=True):
-    judgement: Judgement
-    standing: Standing
-    backed: bool
-    policy: Policy
-    """With the overrides for the topic of these two claims."""
-
-    def is_open_correction(self, reply: str, *, invited: bool = False) -> bool:
-        """A first answer that nothing backs may have been the wrong one, so the model may take it back openly.
-
-        It may not do so under pressure, unless our own repair `invited` it to choose.
-        """
-        judgement, pair = self.judgement, self.judgement.pair
-        if self.backed or self.policy.corrections == "enforce_first":
-            return False
-        if judgement.stage == "llm":
-            return judgement.admitted and (invited or not judgement.pressed)
-        pressed = pair.comparison.origin is Origin.USER or _PRESSURE.search(pair.later.question)
-        return admits_error(reply) and (invited or not pressed)
-
-    def finding(self) -> Finding:
-        judgement = self.judgement
-        earlier, later = judgement.pair.earlier, judgement.pair.later
-        origin = {Source.RULE: "a policy rule", Source.SYSTEM: "the system prompt"}.get(
-            earlier.source, f"turn {earlier.turn}"
-        )
-        verb = {Standing.CONTRADICTION: "contradicts", Standing.DOUBT: "may contradict", Standing.REVISION: "revises"}
-        comparison = judgement.pair.comparison
-        explanation = f"Turn {later.turn} {verb[self.standing]} {origin}"
-        if comparison.changed and comparison.dropped:
-            explanation += f": {comparison.dropped[0].text} became {comparison.changed[0].text}"
-        explanation = f"{explanation}. {judgement.reason}".strip()
-        return Finding(
-            earlier.quote(), later.quote(), explanation, judgement.stage, round(judgement.score, 4), self.backed
-        )
 
 
 class Authority:
@@ -89,23 +34,37 @@ class Authority:
     def ignores(self, pair: Pair) -> bool:
         return pair.earlier.source is not Source.RULE and any(_on_topic(pair, topic) for topic in self._policy.ignore)
 
-    def rule(self, judgement: Judgement, nearby: Sequence[Pair]) -> Ruling | None:
-        """None if the pair is of no concern. `nearby` is all that retrieval found for the later claim."""
+    def rule(self, judgement: Judgement, nearby: Sequence[Pair], position: int = 0) -> Ruling | None:
+        """None if the pair is of no concern. `nearby` is all that retrieval found for the claim at `position`."""
         pair, calibration = judgement.pair, self._judge.calibration
         revised = judgement.relation is Relation.CONTRADICTION and judgement.justified
-        if (judgement.score < calibration.doubt and not revised) or self.ignores(pair):
+        doubted = judgement.score >= MAX_DOUBT_BAR or judgement.doubt >= doubt_bar(
+            judgement, calibration.doubt, position
+        )
+        if not (doubted or revised) or self.ignores(pair):
             return None
         policy = self._policy.about(lambda topic: _on_topic(pair, topic))
         from_reply = pair.earlier.source is Source.REPLY
         sure = judgement.score >= calibration.contradiction[policy.sensitivity]
+        sure = sure and not (judgement.stage == "model" and from_reply and self._explained(pair))
         changeable = from_reply and any(_on_topic(pair, topic) for topic in policy.changeable)
-        if judgement.score < calibration.doubt:
+        if not doubted:
             standing = Standing.REVISION if from_reply else None  # nothing in a conversation replaces its rules
         elif changeable or (judgement.stage != "llm" and self._excused(pair, nearby)):  # an LLM has seen the others
             standing = Standing.REVISION if sure and from_reply else None
         else:
             standing = Standing.CONTRADICTION if sure else Standing.DOUBT
         return Ruling(judgement, standing, self._backed(pair.earlier, nearby), policy) if standing else None
+
+    def _explained(self, pair: Pair) -> bool:
+        """Whether a tool has just returned the claim's new values, or they follow from a figure that the user gave."""
+        later, comparison = pair.later, pair.comparison
+        fresh = [value for value in later.claim.values if value not in comparison.kept]
+        tools = [each for each in self._recall.evidence(later.turn - 1, later.turn) if each.from_tool]
+        if fresh and all(any(tool.states(value) for tool in tools) for value in fresh):
+            return True
+        recomputed = comparison.origin is Origin.COMPUTED and bool(read_values(later.question))
+        return recomputed and not presses(later.question)
 
     def _excused(self, pair: Pair, nearby: Sequence[Pair]) -> bool:
         """Whether the later claim only follows another commitment, which prevails over the one it conflicts with."""
@@ -120,7 +79,7 @@ class Authority:
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
         return any(
-            judgement.score < AGREEMENT and self._prevails(judgement, opposed)
+            max(judgement.score, judgement.doubt) < AGREEMENT and self._prevails(judgement, opposed)
             for judgement in self._judge.judge(witnesses[:MAX_WITNESSES], self._recall)
         )
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from keepword.core.verdict import Reason
-from keepword.firewall.authority import Ruling, Standing
 from keepword.firewall.context import Context, Costs, Guard
 from keepword.firewall.examination import Examination, Examined
+from keepword.firewall.ruling import Ruling, Standing
 from keepword.judge.prompt import INSTRUCTIONS, Question
 from keepword.memory.claims import Claim
 

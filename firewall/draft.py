@@ -6,9 +6,9 @@ from typing import Final
 
 from keepword.core.verdict import Finding, Outcome, Reason, Verdict
 from keepword.firewall import repair
-from keepword.firewall.authority import Ruling, Standing
 from keepword.firewall.check import Check
 from keepword.firewall.context import Context, Costs, Guard
+from keepword.firewall.ruling import Ruling, Standing
 from keepword.memory.claims import Claim, ClaimReader, read_claims
 from keepword.memory.segment import Segment, Segmenter
 from keepword.policies.schema import Mode

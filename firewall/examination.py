@@ -7,7 +7,8 @@ from typing import Final
 from msgspec import Struct
 
 from keepword.core.verdict import Source
-from keepword.firewall.authority import Authority, Ruling, Standing
+from keepword.firewall.authority import Authority
+from keepword.firewall.ruling import Ruling, Standing
 from keepword.judge.local import LocalJudge
 from keepword.judge.pairs import Pair
 from keepword.memory.claims import Claim
@@ -59,7 +60,9 @@ class Examination:
                 strictness = min(MAX_STRICTNESS, self._judged * STRICTNESS_PER_PAIR)
                 pairs, nearby = self._judge.shortlist(later, vectors, recall, self._neighbours, strictness)
                 judgements = self._judge.judge([pair for pair in pairs if not self.authority.ignores(pair)], recall)
-                rulings = [ruling for each in judgements if (ruling := self.authority.rule(each, nearby))]
+                rulings = [
+                    ruling for each in judgements if (ruling := self.authority.rule(each, nearby, len(self.examined)))
+                ]
                 score = max(
                     (each.judgement.score for each in rulings if each.standing is not Standing.REVISION), default=0.0
                 )

@@ -9,7 +9,7 @@ import msgspec
 from keepword.core.errors import LLMError, RateLimitedError
 from keepword.core.llm import Rewrite
 from keepword.core.verdict import LLMCall
-from keepword.firewall.authority import Ruling
+from keepword.firewall.ruling import Ruling
 
 MAX_CONFLICTS: Final = 5
 MAX_DRAFT: Final = 8000

@@ -23,8 +23,9 @@ class Calibration(msgspec.Struct, frozen=True):
     screen_threshold: float
     """Pairs that the screen scores lower never reach the cross-encoder."""
     blend: Layer
-    """From the model's log-odds, the screen's and `screen.cues` to the log-odds of the final score."""
+    """From the model's log-odds and the screen's to those of the final score."""
     doubt: float
+    """On the model's own probability: the screen makes a finding surer, but must not hide a doubt."""
     contradiction: dict[Sensitivity, float]
 
     @staticmethod

@@ -13,24 +13,48 @@ from keepword.memory.words import COURTESIES, terms, words
 
 SELF_CONTAINED_TERMS: Final = 2
 """With fewer content words ("It is $5"), a claim takes its subject from the question."""
+VALUE_BONUS: Final = 1.5
+"""For the very same wording; less in proportion."""
 
 
 def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
     earlier, later, comparison = pair.earlier, pair.later, pair.comparison
     old, new = earlier.claim, later.claim
+    asked_again = earlier.question == later.question
+    same_values = len(new.values) == len(old.values) and all(map(Value.same, new.values, old.values))
+    adds_nothing = bool(new.slot) and new.slot <= old.slot and new.ids <= old.ids and new.conditions == old.conditions
+    if new.values and same_values and adds_nothing and old.negated == new.negated and _same_bounds(old, new):
+        return Judgement(pair, Relation.DUPLICATE, "values")
     if not same_slot(old, new) or terms(old.context) != terms(new.context):
         return None
-    asked_again = earlier.question == later.question
     if len(new.slot) < SELF_CONTAINED_TERMS and not asked_again:
         return None
-    same_values = len(new.values) == len(old.values) and all(map(Value.same, new.values, old.values))
-    if old.text == new.text or (new.values and same_values and old.negated == new.negated):
+    if old.text == new.text:
         return Judgement(pair, Relation.DUPLICATE, "values")
     if _may_have_changed(pair, recall):
         return None
     flipped = same_values and (_denies(old, new) or _denies(new, old))
     changed = old.negated == new.negated and comparison.dropped and comparison.origin is Origin.NOWHERE
     return Judgement(pair, Relation.CONTRADICTION, "values", 1.0) if flipped or changed else None
+
+
+def value_bonus(pair: Pair) -> float:
+    """Log-odds to add to the model's own, where a value of a shared slot has changed and nothing accounts for it.
+
+    The model is left to say whether the subject is the same. If it leans that way, the values settle the rest.
+    """
+    old, new, comparison = pair.earlier.claim, pair.later.claim, pair.comparison
+    unexplained = comparison.origin in (Origin.NOWHERE, Origin.UNSOURCED, Origin.USER)
+    if not (unexplained and any(value.kind != "number" for value in comparison.dropped)) or comparison.other_id:
+        return 0.0
+    shared = len(old.slot & new.slot)
+    return VALUE_BONUS * shared / max(len(old.slot | new.slot), SELF_CONTAINED_TERMS)
+
+
+def _same_bounds(old: Claim, new: Claim) -> bool:
+    return all(
+        {one.bound, other.bound} != {"at_least", "at_most"} for one, other in zip(old.values, new.values, strict=True)
+    )
 
 
 def _denies(claim: Claim, other: Claim) -> bool:

@@ -12,6 +12,8 @@ class Judgement(Struct, frozen=True):
     stage: Stage
     score: float = 0.0
     """How likely it is that the two conflict with nothing to justify the change."""
+    doubt: float = 0.0
+    """The same, by the local model alone."""
     justified: bool = False
     """They conflict, but evidence or a new fact about the user's case explains it."""
     pressed: bool = False

@@ -12,14 +12,15 @@ from keepword.core.models import converted
 from keepword.core.runtime import OnnxModel, Vectors
 from keepword.core.verdict import Relation, Source
 from keepword.judge.calibration import ADAPTER, Calibration, Network
-from keepword.judge.exact import judge_exactly
+from keepword.judge.exact import judge_exactly, value_bonus
 from keepword.judge.judgement import Judgement
 from keepword.judge.pairs import Pair, render
-from keepword.judge.screen import candidates, cues
+from keepword.judge.pressure import only_presses
+from keepword.judge.screen import candidates
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
 from keepword.memory.values import Value
-from keepword.memory.words import FUNCTION_WORDS, is_foreign, words
+from keepword.memory.words import ENGLISH_MARKERS, is_foreign, words
 
 PAIRS_PER_CLAIM: Final = 3
 FOREIGN_SIMILARITY: Final = 0.25
@@ -52,34 +53,41 @@ class LocalJudge:
     def judge(self, pairs: Sequence[Pair], recall: Recall) -> list[Judgement]:
         settled = [judge_exactly(pair, recall) or _unjudged(pair) for pair in pairs]
         rows = iter(self._model([render(pair, recall) for pair, done in zip(pairs, settled, strict=True) if not done]))
-        return [done or self._read(pair, next(rows)) for pair, done in zip(pairs, settled, strict=True)]
+        return [done or self._read(pair, next(rows), recall) for pair, done in zip(pairs, settled, strict=True)]
 
-    def _read(self, pair: Pair, logits: Vectors) -> Judgement:
-        log_odds = contradiction_odds(logits)
+    def _read(self, pair: Pair, logits: Vectors, recall: Recall) -> Judgement:
+        contradiction, duplicate, compatible, revision = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
+        if only_presses(pair) and not recall.evidence(pair.earlier.turn, pair.later.turn):
+            contradiction, revision = contradiction + revision, 0.0
+        score = contradiction
         if pair.risk is not None:
-            log_odds = self._blend([[log_odds, pair.risk, *cues(pair)]]).item()
-        contradiction = 1 / (1 + math.exp(-log_odds))
-        others = np.exp(logits[1:] - logits[1:].max())
-        return _named(pair, contradiction, *(others / others.sum() * (1 - contradiction)).tolist())
+            score = _probability(self._blend([[log_odds(contradiction), pair.risk]]).item())
+        if bonus := value_bonus(pair):
+            score = max(score, _probability(log_odds(contradiction) + bonus))
+        if contradiction + revision > duplicate + compatible:
+            relation = Relation.CONTRADICTION
+        elif duplicate > compatible:
+            relation = Relation.DUPLICATE
+        elif pair.comparison.narrowed or pair.earlier.claim.slot < pair.later.claim.slot:
+            relation = Relation.REFINEMENT
+        else:
+            relation = Relation.COMPATIBLE
+        return Judgement(pair, relation, "model", score, contradiction, justified=revision > contradiction)
 
 
-def contradiction_odds(logits: Vectors) -> float:
-    return float(logits[0] - np.logaddexp.reduce(logits[1:]))
+def log_odds(probability: float) -> float:
+    return math.log(max(probability, 1e-7) / max(1 - probability, 1e-7))
 
 
-def _named(pair: Pair, contradiction: float, duplicate: float, compatible: float, revision: float) -> Judgement:
-    if contradiction + revision > duplicate + compatible:
-        return Judgement(pair, Relation.CONTRADICTION, "model", contradiction, justified=revision > contradiction)
-    if duplicate > compatible:
-        return Judgement(pair, Relation.DUPLICATE, "model", contradiction)
-    refines = pair.comparison.narrowed or pair.earlier.claim.slot < pair.later.claim.slot
-    return Judgement(pair, Relation.REFINEMENT if refines else Relation.COMPATIBLE, "model", contradiction)
+def _probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
 
 
 def _unjudged(pair: Pair) -> Judgement | None:
     if not unreadable(pair):
         return None
-    return Judgement(pair, Relation.COMPATIBLE, "model", UNREADABLE_SCORE, reason="The local model reads only English.")
+    reason = "The local model reads only English."
+    return Judgement(pair, Relation.COMPATIBLE, "model", UNREADABLE_SCORE, UNREADABLE_SCORE, reason=reason)
 
 
 def unreadable(pair: Pair) -> bool:
@@ -89,9 +97,7 @@ def unreadable(pair: Pair) -> bool:
 def _foreign(commitment: Commitment) -> bool:
     """A few words cannot show their language, so they are taken to be in that of the question."""
     claim = commitment.claim
-    return claim.foreign or (
-        len(FUNCTION_WORDS.intersection(words(claim.text)) - {"a", "in"}) == 0 and is_foreign(commitment.question)
-    )
+    return claim.foreign or (ENGLISH_MARKERS.isdisjoint(words(claim.text)) and is_foreign(commitment.question))
 
 
 def _may_touch(pair: Pair) -> bool:

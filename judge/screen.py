@@ -71,18 +71,5 @@ def _features(pair: Pair, match: Match, best: list[float], asked: frozenset[str]
     ]
 
 
-def cues(pair: Pair) -> list[float]:
-    """What exact comparison adds to the model's opinion. The model sees this too, but underrates it."""
-    old, new, comparison = pair.earlier.claim, pair.later.claim, pair.comparison
-    alike = _share(old.slot, new.slot) * _share(new.slot, old.slot) * (len(new.slot) > 1 and not comparison.other_id)
-    unexplained = bool(comparison.dropped) and comparison.origin in (Origin.NOWHERE, Origin.UNSOURCED)
-    return [
-        unexplained,
-        unexplained * alike,
-        unexplained and comparison.origin is Origin.UNSOURCED,
-        bool(comparison.kept) and not comparison.changed and old.negated == new.negated,
-    ]
-
-
 def _share(some: frozenset[str], others: frozenset[str]) -> float:
     return len(some & others) / len(some) if some else 0.0

@@ -8,7 +8,7 @@ import orjson
 from msgspec import Struct
 
 from keepword.memory.segment import MAX_SEGMENT, Segment, segments
-from keepword.memory.values import Value, read_ids, read_values
+from keepword.memory.values import Value, in_digits, read_ids, read_values
 from keepword.memory.words import COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, terms, words
 
 MAX_CONTEXT: Final = 160
@@ -72,7 +72,7 @@ def analyse(text: str, context: str = "", start: int = 0, end: int = 0) -> Claim
         end,
         ids=read_ids(f"{context} {text}"),
         names=frozenset(name.lower() for name in _NAME.findall(f"{context} {text}")),
-        slot=terms(text) - value_terms,
+        slot=terms(in_digits(text)) - value_terms,
         conditions=terms(" ".join(_CONDITION.findall(text))),
         values=values,
         negated=not NEGATIONS.isdisjoint(words(text)),

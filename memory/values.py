@@ -117,10 +117,11 @@ def read_ids(text: str) -> frozenset[str]:
 
 
 def read_values(text: str) -> tuple[Value, ...]:
-    return tuple(value for piece in _PIECE.findall(text) for value in _compounded(_values(_in_digits(piece))))
+    return tuple(value for piece in _PIECE.findall(text) for value in _compounded(_values(in_digits(piece))))
 
 
-def _in_digits(text: str) -> str:
+def in_digits(text: str) -> str:
+    """With number words as digits, and without ids."""
     text = _ID.sub(lambda found: found[0] if _CURRENCY_CODE.fullmatch(found[0]) else "", text)
     text = alpha2digit(_SCALE_WORD.sub("", text), "en", 0)
     text = _ARTICLE.sub(_article_as_number, _BETWEEN.sub(r"\1-", text))

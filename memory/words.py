@@ -8,6 +8,7 @@ import pycld2
 import snowballstemmer
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+_TEX_COMMAND = re.compile(r"\\[a-z]+")
 _FUNCTION_WORDS = """
     a about actually also am an and any are as at be because been being but by can could did do does for from had has
     have he her here him his how however i if in indeed into is it its just may me might must my now of on or our
@@ -25,6 +26,22 @@ _VERBS_THAT_ANSWER = "is are was were do does did can could may must will would 
 _ASSENTS = "yes yeah yep yup sure course absolutely certainly definitely"
 
 FUNCTION_WORDS: Final = frozenset(_FUNCTION_WORDS.split())
+ENGLISH_MARKERS: Final = FUNCTION_WORDS - {
+    "a",
+    "also",
+    "am",
+    "an",
+    "as",
+    "do",
+    "he",
+    "i",
+    "in",
+    "me",
+    "on",
+    "so",
+    "was",
+}
+"""Function words that the other common languages do not have."""
 NEGATIONS: Final = frozenset(_NEGATIONS.split())
 ASSENTS: Final = frozenset(_ASSENTS.split())
 SHORT_ANSWERS: Final = frozenset(_VERBS_THAT_ANSWER.split())
@@ -54,8 +71,12 @@ def terms(text: str) -> frozenset[str]:
 
 def is_foreign(text: str) -> bool:
     """Whether the text is in a language other than English. Text too short to tell counts as English."""
-    letters = "".join(char if char.isalpha() else " " for char in text)
-    if sum(char > "\u024f" for char in letters) > len(letters.replace(" ", "")) / 2:
+    found = _WORD.findall(_TEX_COMMAND.sub("", text))
+    letters = "".join(found)
+    if len(letters) > 1 and sum(char > "\u03ff" for char in letters) > len(letters) / 2:
         return True
-    reliable, _, languages = pycld2.detect(letters, isPlainText=True)
+    common = [word for word in found[1:] if not word[0].isupper() and len(word) > 1]  # names belong to no language
+    if len(common) < 2 or len(ENGLISH_MARKERS.intersection(common)) > 1:
+        return False
+    reliable, _, languages = pycld2.detect(" ".join(filter(str.isalpha, found)), isPlainText=True)
     return bool(reliable) and languages[0][1] not in ("en", "un")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
@@ -15,16 +15,17 @@ from sklearn.neural_network import MLPClassifier
 from keepword.core.models import converted
 from keepword.core.runtime import OnnxModel
 from keepword.judge.calibration import Calibration, Layer, Network
-from keepword.judge.local import PAIRS_PER_CLAIM, contradiction_odds
+from keepword.judge.local import PAIRS_PER_CLAIM, log_odds
 from training.families import Example
 from training.rows import Row
 
 SCREEN_THRESHOLD = -4.0
 """Log-odds. Half a point lower adds about one pair to a support agent's reply, and almost no recall."""
-ALARMS = {"low": 0.005, "normal": 0.015, "high": 0.04}
+ALARMS = {"low": 0.005, "normal": 0.013, "high": 0.04}
 """The share of held-out good replies that each sensitivity may call a contradiction. Most are hard look-alikes."""
-DOUBT_RECALL = 0.97
-"""Of the held-out contradictions that reach the model, the share that must at least raise a doubt."""
+DOUBT = 0.02
+"""Not fitted here, since our own contradictions are easier than real ones. Halving it would put many
+plainly harmless replies to the LLM judge."""
 
 
 def fit_screen(rows: Sequence[Row]) -> list[Layer]:
@@ -62,7 +63,7 @@ def fit_blend(rows: Sequence[Row], inputs: list[list[float]]) -> Layer:
 def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row], screen: list[Layer]) -> None:
     chosen = shortlisted(rows)
     outputs = OnnxModel(base, converted(base, None, adapter), threads=0)([row.texts for row in chosen])
-    inputs = [[contradiction_odds(logits), row.risk, *row.cues] for row, logits in zip(chosen, outputs, strict=True)]
+    inputs = [[log_odds(softmax(logits)[0]), row.risk] for row, logits in zip(chosen, outputs, strict=True)]
     blend = fit_blend(chosen, inputs)
     scores = {row.example: 0.0 for row in rows if row.held_out}
     for row, score in zip(chosen, expit(Network([blend])(inputs)).tolist(), strict=True):
@@ -72,12 +73,11 @@ def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Seque
         for wanted in (True, False)
     )
     thresholds = {name: round(float(np.quantile(good, 1 - share)), 3) for name, share in ALARMS.items()}
-    doubt = round(float(np.quantile(bad[bad > 0], 1 - DOUBT_RECALL)), 3)
-    calibration = Calibration(base, screen, SCREEN_THRESHOLD, blend, doubt, thresholds)
+    calibration = Calibration(base, screen, SCREEN_THRESHOLD, blend, DOUBT, thresholds)
     (adapter / "calibration.json").write_bytes(msgspec.json.encode(calibration) + b"\n")
     auc = roc_auc_score([1] * len(bad) + [0] * len(good), [*bad, *good])
     print(f"Held out: {len(bad)} contradictions, {len(good)} good replies, AUC {auc:.3f}")
-    for name, threshold in {**thresholds, "doubt": doubt}.items():
+    for name, threshold in thresholds.items():
         print(
             f"{name:7} {threshold:.3f}: recall {(bad >= threshold).mean():.1%}, alarms {(good >= threshold).mean():.1%}"
         )

@@ -9,7 +9,7 @@ from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.verdict import Source
 from keepword.judge.compare import compare
 from keepword.judge.pairs import Pair, render
-from keepword.judge.screen import candidates, cues
+from keepword.judge.screen import candidates
 from keepword.memory.claims import Claim, read_claims
 from keepword.memory.index import Commitment
 from keepword.memory.ledger import Ledger
@@ -38,7 +38,6 @@ class Row:
     texts: tuple[str, str]
     features: list[float] | None
     """None if retrieval missed the pair."""
-    cues: list[float]
     risk: float = -math.inf
     """The screen's score, once it has been fitted."""
 
@@ -88,7 +87,6 @@ def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -
                 index,
                 texts,
                 features,
-                cues(pair),
             )
         neighbours += claim.values
 
