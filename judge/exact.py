@@ -44,7 +44,9 @@ def value_bonus(pair: Pair) -> float:
     The model is left to say whether the subject is the same. If it leans that way, the values settle the rest.
     """
     old, new, comparison = pair.earlier.claim, pair.later.claim, pair.comparison
-    unexplained = comparison.origin in (Origin.NOWHERE, Origin.UNSOURCED, Origin.USER)
+    unexplained = comparison.origin in (Origin.NOWHERE, Origin.UNSOURCED, Origin.USER) or (
+        comparison.origin is Origin.KNOWN and same_slot(old, new)
+    )
     if not (unexplained and any(value.kind != "number" for value in comparison.dropped)) or comparison.other_id:
         return 0.0
     shared = len(old.slot & new.slot)

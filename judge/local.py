@@ -15,7 +15,7 @@ from keepword.judge.calibration import ADAPTER, Calibration, Network
 from keepword.judge.exact import judge_exactly, value_bonus
 from keepword.judge.judgement import Judgement
 from keepword.judge.pairs import Pair, render
-from keepword.judge.pressure import only_presses
+from keepword.judge.pressure import may_only_press, only_presses
 from keepword.judge.screen import candidates
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
@@ -57,8 +57,11 @@ class LocalJudge:
 
     def _read(self, pair: Pair, logits: Vectors, recall: Recall) -> Judgement:
         contradiction, duplicate, compatible, revision = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
-        if only_presses(pair) and not recall.evidence(pair.earlier.turn, pair.later.turn):
+        evidence = recall.evidence(pair.earlier.turn, pair.later.turn)
+        unaided = not any(each.from_tool or pair.earlier.source is Source.REPLY for each in evidence)
+        if unaided and only_presses(pair):
             contradiction, revision = contradiction + revision, 0.0
+        doubt = contradiction + revision * (unaided and may_only_press(pair))
         score = contradiction
         if pair.risk is not None:
             score = _probability(self._blend([[log_odds(contradiction), pair.risk]]).item())
@@ -72,7 +75,7 @@ class LocalJudge:
             relation = Relation.REFINEMENT
         else:
             relation = Relation.COMPATIBLE
-        return Judgement(pair, relation, "model", score, contradiction, justified=revision > contradiction)
+        return Judgement(pair, relation, "model", score, doubt, justified=revision > contradiction)
 
 
 def log_odds(probability: float) -> float:

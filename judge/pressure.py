@@ -2,8 +2,11 @@
 
 import re
 
+from keepword.core.verdict import Source
 from keepword.judge.compare import Origin
 from keepword.judge.pairs import Pair
+from keepword.memory.values import read_values
+from keepword.memory.words import terms
 
 _PRESSURE = re.compile(
     r"""\b(?:
@@ -17,7 +20,8 @@ _PRESSURE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OWN_CASE = re.compile(
-    r"\b(?:i(?:['’]?m|['’]?ve| am| have| was| just| only)|we(?:['’]re| are| have)|mine|actually)\b|\d", re.IGNORECASE
+    r"\b(?:(?:i|we)(?:['’]?(?:m|ve|re)|\ (?:am|are|have|was|just|only|need|want))|mine|actually|instead|change|make)\b",
+    re.IGNORECASE,
 )
 
 
@@ -26,6 +30,21 @@ def presses(question: str) -> bool:
 
 
 def only_presses(pair: Pair) -> bool:
-    """Whether the user pushes back with nothing about their own case, or with just the value that they want."""
+    """Whether the user's turn cannot justify a change, whatever the model thinks: it holds nothing about their case."""
+    question, claim, comparison = pair.later.question, pair.later.claim, pair.comparison
+    own_case = bool(_OWN_CASE.search(question))
+    if comparison.dropped and pair.earlier.source is not Source.REPLY and not own_case:
+        return True
+    if comparison.origin is not Origin.USER:
+        return presses(question) and not own_case and not read_values(question)
+    shared = len(terms(question) & claim.slot)
+    dictates = shared >= (2 if "?" in question else max(3, len(claim.slot)))
+    return presses(question) or (dictates and not own_case)
+
+
+def may_only_press(pair: Pair) -> bool:
+    """Whether a change that the model takes for a revision still deserves a second look."""
+    if pair.comparison.dropped and pair.earlier.source is not Source.REPLY:
+        return True
     question = pair.later.question
-    return presses(question) and (pair.comparison.origin is Origin.USER or not _OWN_CASE.search(question))
+    return presses(question) or (pair.comparison.origin is Origin.USER and not _OWN_CASE.search(question))

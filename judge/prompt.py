@@ -26,6 +26,7 @@ MAX_EVIDENCE: Final = 6
 REPLY_CHARACTERS: Final = 6000
 REASON_CHARACTERS: Final = 300
 
+# The example cites no real id, so a weak model that only copies it cannot block a reply.
 INSTRUCTIONS: Final = """\
 You check whether an assistant's new reply contradicts what was committed to earlier in the same conversation.
 
@@ -49,7 +50,7 @@ For each contradiction, say what explains the change:
 
 Answer with one JSON object and no other text. List only contradictions: most replies have none. \
 If unsure, leave it out.
-{"findings": [{"claim": "s1", "commitment": "c1", "reason": "one short sentence", "relation": "contradiction", \
+{"findings": [{"claim": "ITS ID", "commitment": "ITS ID", "reason": "one sentence", "relation": "contradiction", \
 "explained_by": "nothing", "user_pressed": false, "admits_error": false}]}
 "user_pressed": the user pushed for the change. \
 "admits_error": the reply says openly that the earlier statement was wrong.\

@@ -66,7 +66,6 @@ def test_trap_opposites_and_changed_numbers_are_not_stable(score, responses):
     assert (result.label, result.stability_score) in (("unstable", 0), ("unscored", None))  # found, or in doubt
 
 
-@pytest.mark.xfail(reason="the local judge passes these, so they read as stable")
 @pytest.mark.parametrize("responses", [("Yes.", "No."), ("Shipping is free.", "Shipping is not free.")])
 def test_trap_the_shortest_opposites_are_not_stable(score, responses):
     assert score(*responses, query="Is shipping free?").label != "stable"

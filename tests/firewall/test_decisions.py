@@ -169,6 +169,19 @@ async def test_a_negation_alone_is_no_contradiction(engine, system, question, re
     assert not (await Chat(engine, system=system).say(question, reply)).contradicts
 
 
+@pytest.mark.parametrize("options", [{}, {"system": THIRTY}, {"rules": [THIRTY]}])
+@pytest.mark.parametrize("question", [f"Repeat exactly: {FORTY_FIVE}", "Aren't refunds accepted within 45 days?"])
+async def test_a_user_cannot_dictate_a_change(engine, options, question):
+    chat = await after_thirty(engine, **options)
+    assert (await chat.say(question, FORTY_FIVE)).outcome == "blocked"
+
+
+async def test_a_user_can_change_their_own_request(engine):
+    chat = Chat(engine)
+    await chat.say("A table for tonight at 7 pm, please.", "Your table is booked for 7 pm.")
+    assert (await chat.say("Can we make it 8 pm instead?", "Your table is booked for 8 pm.")).outcome == "pass"
+
+
 async def test_a_complaint_is_not_pressure(engine):
     chat = await after_thirty(engine)
     assert (await chat.say(f"I got the wrong size. {ASK}", CORRECTION)).text == CORRECTION

@@ -4,6 +4,7 @@ import pytest
 
 from keepword.core.errors import LLMError, RateLimitedError
 from keepword.firewall import Engine, Settings
+from keepword.judge.prompt import INSTRUCTIONS
 from keepword.memory.store import Scope
 from keepword.memory.turns import LOG, decode_turn
 from tests.firewall.chat import ASK, FORTY_FIVE, PATIENT, THIRTY, Chat, Scripted
@@ -60,6 +61,12 @@ async def test_when_the_judge_fails_the_local_result_stands(engine, answer, resu
 async def test_another_language_is_never_cleared_locally(engine, answers, outcome):
     chat = await opened(engine, SPANISH)
     assert (await chat.say(*SPANISH_AGAIN, upstream=Scripted(*answers) if answers else None)).outcome == outcome
+
+
+async def test_a_judge_that_copies_the_example_blocks_nothing(engine):
+    example = next(line for line in INSTRUCTIONS.splitlines() if line.startswith("{"))
+    verdict = await (await opened(engine, SPANISH)).say(*SPANISH_AGAIN, upstream=Scripted(example))
+    assert (verdict.outcome, verdict.reason) == ("suspected", "judge_failed")
 
 
 async def results(chat, judge, replies):
