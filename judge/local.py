@@ -23,6 +23,8 @@ from keepword.memory.values import Value
 from keepword.memory.words import ENGLISH_MARKERS, is_foreign, words
 
 PAIRS_PER_CLAIM: Final = 3
+SHORT_PROMPT_CLAIMS: Final = 20
+MAX_CROWDING: Final = 1.5
 FOREIGN_SIMILARITY: Final = 0.25
 UNREADABLE_SCORE: Final = 0.5
 """For a pair in a language that the model cannot read: above every doubt threshold, below every other."""
@@ -46,8 +48,15 @@ class LocalJudge:
             return [], []
         scores = self._screen([features for _, features in found])
         threshold = self.calibration.screen_threshold + strictness
+        # Among the many sentences of a long prompt, some always look related, so each has to look more so.
+        crowding = min(MAX_CROWDING, math.log1p(len(recall.instructions.commitments) / SHORT_PROMPT_CLAIMS))
+        bars = {Source.RULE: threshold, Source.SYSTEM: threshold + crowding, Source.REPLY: threshold}
         ranked = [replace(pairs[index], risk=scores.item(index)) for index in np.argsort(-scores, kind="stable")]
-        chosen = [pair for pair in ranked if (_may_touch(pair) if unreadable(pair) else (pair.risk or 0) >= threshold)]
+        chosen = [
+            pair
+            for pair in ranked
+            if (_may_touch(pair) if unreadable(pair) else (pair.risk or 0) >= bars[pair.earlier.source])
+        ]
         return chosen[:PAIRS_PER_CLAIM], pairs
 
     def judge(self, pairs: Sequence[Pair], recall: Recall) -> list[Judgement]:
