@@ -29,6 +29,13 @@ format: install
 train: install
 	$(BIN)/python -m training $(ARGS)
 
+bench: install build/litellm/bin/litellm
+	$(BIN)/python -m benchmarks.gateway --litellm build/litellm/bin/litellm $(ARGS)
+
+build/litellm/bin/litellm:
+	$(PYTHON) -m venv build/litellm
+	build/litellm/bin/pip install --quiet 'litellm[proxy]==1.108.22'
+
 clean:
 	rm -rf .venv build *.egg-info
 

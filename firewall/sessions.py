@@ -13,7 +13,7 @@ from keepword.memory.readings import CACHE_SECONDS, CLAIM_BYTES
 from keepword.memory.store import Page, Scope, Store
 from keepword.memory.turns import LOG, Turn, encode_turn
 
-LEDGER_BYTES: Final = 48 << 20
+LEDGER_BYTES: Final = 28 << 20
 PATIENT_SECONDS: Final = 2.0
 """The deadline for the store when no client is waiting."""
 

@@ -20,7 +20,7 @@ from training.families import Example
 from training.rows import Row
 
 SCREEN_THRESHOLD = -4.0
-"""Log-odds. Half a point lower adds about one pair to a support agent's reply, and almost no recall."""
+"""Log-odds. docs/figures.md says what a stricter screen would save and cost."""
 ALARMS = {"low": 0.005, "normal": 0.013, "high": 0.04}
 """The share of held-out good replies that each sensitivity may call a contradiction. Most are hard look-alikes."""
 DOUBT = 0.02
