@@ -23,6 +23,7 @@ def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
     asked_again = earlier.question == later.question
     same_values = len(new.values) == len(old.values) and all(map(Value.same, new.values, old.values))
     adds_nothing = bool(new.slot) and new.slot <= old.slot and new.ids <= old.ids and new.conditions == old.conditions
+    adds_nothing = adds_nothing and _same_heading(old, new)
     if new.values and same_values and adds_nothing and old.negated == new.negated and _same_bounds(old, new):
         return Judgement(pair, Relation.DUPLICATE, "values")
     if not same_slot(old, new) or terms(old.context) != terms(new.context):
@@ -51,6 +52,12 @@ def value_bonus(pair: Pair) -> float:
         return 0.0
     shared = len(old.slot & new.slot)
     return VALUE_BONUS * shared / max(len(old.slot | new.slot), SELF_CONTAINED_TERMS)
+
+
+def _same_heading(old: Claim, new: Claim) -> bool:
+    """ "Price: $10" under one plan's name does not repeat it under another's."""
+    heading = terms(new.context)
+    return terms(old.context) <= terms(new.full_text) and (not heading or bool(heading & terms(old.full_text)))
 
 
 def _same_bounds(old: Claim, new: Claim) -> bool:

@@ -191,3 +191,9 @@ async def test_structured_fields_are_checked(engine):
     chat = await after_thirty(engine)
     assert (await chat.say(ASK, '{"refund_window_days": 30}')).outcome == "pass"
     assert (await chat.say(ASK, '{"refund_window_days": 45}')).outcome == "blocked"
+
+
+async def test_a_sibling_item_with_the_same_value_is_no_excuse(engine):
+    chat = Chat(engine)
+    await chat.say("What are the plans?", "- Basic\n  - Price: $10\n- Pro\n  - Price: $20")
+    assert (await chat.say("Remind me what Pro costs?", "- Pro\n  - Price: $10")).outcome != "pass"
