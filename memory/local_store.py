@@ -8,7 +8,7 @@ from typing import Final
 
 from cachetools import TLRUCache
 
-from keepword.memory.store import Page, Scope
+from keepword.memory.store import Page, Scope, Store, Write
 
 MAX_BYTES: Final = 48 << 20
 """Past this, the sessions that were used longest ago are forgotten."""
@@ -26,7 +26,7 @@ class _Log:
     entries: list[tuple[str, bytes]] = field(default_factory=list)
 
 
-class LocalStore:
+class LocalStore(Store):
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._ids = itertools.count(1)
         self._max_bytes = max_bytes
@@ -41,7 +41,11 @@ class LocalStore:
         newer = [entry for _, entry in itertools.takewhile(lambda item: item[0] != cursor, reversed(log.entries))]
         return Page(newer[::-1], log.entries[-1][0], whole=len(newer) == len(log.entries))
 
-    async def append(self, scope: Scope, name: str, entries: Sequence[bytes], *, ttl: int, cap: int) -> None:
+    async def write(self, writes: Sequence[Write]) -> None:
+        for each in writes:
+            self._append(each.scope, each.name, each.entries, each.ttl, each.cap or 1)
+
+    def _append(self, scope: Scope, name: str, entries: Sequence[bytes], ttl: int, cap: int) -> None:
         log = self._logs.pop((scope, name), None) or _Log()
         log.entries.extend((str(next(self._ids)), entry) for entry in entries)
         log.size += sum(len(entry) + _ENTRY_BYTES for entry in entries)
@@ -53,9 +57,6 @@ class LocalStore:
 
     async def get(self, scope: Scope, name: str) -> bytes | None:
         return next(iter((await self.read(scope, name)).entries), None)
-
-    async def put(self, scope: Scope, name: str, value: bytes, *, ttl: int) -> None:
-        await self.append(scope, name, [value], ttl=ttl, cap=1)
 
     async def erase(self, scope: Scope) -> None:
         for key in [key for key in self._logs if key[0] == scope]:

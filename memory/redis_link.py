@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import Any, Final
 
@@ -15,6 +15,9 @@ from keepword.memory.redis_clients import FAILURES, TIMEOUT_SECONDS, client_for
 from keepword.memory.redis_url import Address
 
 log = logging.getLogger(__name__)
+
+Call = tuple[str, list[str], Sequence[bytes | str | int]]
+"""A script, its keys and its arguments."""
 
 MAX_CALLS: Final = 32
 """Under way at once, each on a connection of its own. More wait their turn, within the call's deadline."""
@@ -74,9 +77,16 @@ class Link:
         self.breaker.up = False
 
     async def run(self, script: str, keys: list[str], *args: bytes | str | int) -> Any:
+        return (await self.run_all([(script, keys, args)]))[0]
+
+    async def run_all(self, calls: Sequence[Call]) -> Any:
+        """In one round trip, or in a Cluster one to each node."""
         async with self.breaker.call(), self._turns:
             try:
-                return await self._client.redis.eval(script, len(keys), *keys, *args)
+                pipeline = self._client.redis.pipeline(transaction=False)
+                for script, keys, args in calls:
+                    pipeline.execute_command("EVAL", script, len(keys), *keys, *args)
+                return await pipeline.execute()
             except FAILURES as error:
                 why = _describe(error)
                 refused = isinstance(error, exceptions.OutOfMemoryError | exceptions.NoPermissionError)

@@ -1,8 +1,8 @@
 """The shared store. A log is a Redis stream, so a replica reads only what is new to it.
 
-Each call is one script on one Cluster slot. A scope lists its keys in a sorted set, by the time when they expire:
-that is how `erase` finds them. A key that is not listed does not exist, so a Redis that evicts the list cannot leave
-behind readable data that `erase` would miss.
+Each read or write is one script on one Cluster slot. A scope lists its keys in a sorted set, by the time when they
+expire: that is how `erase` finds them. A key that is not listed does not exist, so a Redis that evicts the list cannot
+leave behind readable data that `erase` would miss.
 """
 
 import hashlib
@@ -12,9 +12,9 @@ import secrets
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from keepword.memory.redis_link import Link
+from keepword.memory.redis_link import Call, Link
 from keepword.memory.redis_url import parse
-from keepword.memory.store import Page, Scope
+from keepword.memory.store import Page, Scope, Store, Write
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,12 @@ def _keys(scope: Scope, *names: str) -> list[str]:
     return [listing, *(f"{listing}:{name}" for name in names)]
 
 
-class RedisStore:
+def _call(write: Write) -> Call:
+    script, limits = (_PUT, [write.ttl]) if write.cap is None else (_APPEND, [write.ttl, write.cap])
+    return script, _keys(write.scope, write.name), [*limits, *write.entries]
+
+
+class RedisStore(Store):
     def __init__(self, url: str, on_erase: Callable[[Scope], None]) -> None:
         address = parse(url)
         self._id = secrets.token_hex(8)
@@ -78,15 +83,13 @@ class RedisStore:
         entries = [fields[1] for _, fields in (found if whole else found[1:])]
         return Page(entries, found[-1][0].decode() if found else None, whole)
 
-    async def append(self, scope: Scope, name: str, entries: Sequence[bytes], *, ttl: int, cap: int) -> None:
-        await self._link.run(_APPEND, _keys(scope, name), ttl, cap, *entries)
+    async def write(self, writes: Sequence[Write]) -> None:
+        if writes:
+            await self._link.run_all(list(map(_call, writes)))
 
     async def get(self, scope: Scope, name: str) -> bytes | None:
         value: bytes | None = await self._link.run(_GET, _keys(scope, name))
         return value
-
-    async def put(self, scope: Scope, name: str, value: bytes, *, ttl: int) -> None:
-        await self._link.run(_PUT, _keys(scope, name), ttl, value)
 
     async def erase(self, scope: Scope) -> None:
         notice = json.dumps([self._id, scope.tenant, scope.session])

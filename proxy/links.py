@@ -8,7 +8,7 @@ import msgspec
 
 from keepword.core.conversation import Message
 from keepword.core.errors import StoreError
-from keepword.memory.store import Scope, Store
+from keepword.memory.store import Scope, Store, Write
 from keepword.proxy.payload import Json
 
 _FORMAT: Final = "link1"
@@ -38,9 +38,10 @@ def _mask(session: bytes, reply_id: str) -> bytes:
 async def save(store: Store, tenant: str, reply_id: str, link: Link, ttl: int) -> None:
     """The link may hold text, so it lives in its session and is erased with it. Only a pointer lives outside."""
     key = name(reply_id)
+    stored = Write(Scope(tenant, link.session), key, [msgspec.json.encode(link)], ttl)
+    pointer = Write(Scope(tenant, key), _FORMAT, [_mask(link.session.encode(), reply_id)], ttl)
     with suppress(StoreError):
-        await store.put(Scope(tenant, link.session), key, msgspec.json.encode(link), ttl=ttl)
-        await store.put(Scope(tenant, key), _FORMAT, _mask(link.session.encode(), reply_id), ttl=ttl)
+        await store.write([stored, pointer])
 
 
 async def load(store: Store, tenant: str, reply_id: str) -> Link | None:

@@ -9,7 +9,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from keepword.memory.store import Scope, Store
+from keepword.memory.store import Scope, Store, Write
 from keepword.proxy.operator.journal import Journal
 from keepword.proxy.operator.records import Summary, session_digest
 
@@ -34,9 +34,11 @@ class Index:
         self._labelled = Journal(store, "labelled", Summary, MAX_LABELLED, attrgetter("request_id"))
         self._erasures = Journal(store, "erasures", Erasure, MAX_ERASURES, attrgetter("tenant", "session_digest"))
 
-    async def add(self, summaries: Sequence[Summary]) -> None:
-        await self._notable.append([each for each in summaries if each.notable], _lifetime(summaries))
-        await self._routine.append([each for each in summaries if not each.notable], _lifetime(summaries))
+    def writes(self, summaries: Sequence[Summary]) -> list[Write]:
+        return [
+            *self._notable.writes([each for each in summaries if each.notable], _lifetime(summaries)),
+            *self._routine.writes([each for each in summaries if not each.notable], _lifetime(summaries)),
+        ]
 
     async def relabel(self, summary: Summary) -> None:
         await self._labelled.append([summary], _lifetime([summary]))

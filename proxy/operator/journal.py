@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from msgspec import msgpack
 
-from keepword.memory.store import Scope, Store
+from keepword.memory.store import Scope, Store, Write
 from keepword.proxy.operator.records import FORMAT, OWNER
 
 T = TypeVar("T")
@@ -28,9 +28,11 @@ class Journal(Generic[T]):
         self._cursor: str | None = None
         self._reading = asyncio.Lock()
 
+    def writes(self, entries: Sequence[T], ttl: int) -> list[Write]:
+        return [Write(*self._place, [msgpack.encode(each) for each in entries], ttl, self._cap)] if entries else []
+
     async def append(self, entries: Sequence[T], ttl: int) -> None:
-        if entries:
-            await self._store.append(*self._place, [msgpack.encode(e) for e in entries], ttl=ttl, cap=self._cap)
+        await self._store.write(self.writes(entries, ttl))
 
     async def refresh(self) -> "Journal[T]":
         async with self._reading:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -30,7 +29,8 @@ MAX_WAITING_TEXTS: Final = 256
 ROUTINE_BURST: Final = 200
 """Routine replies whose text is kept before the rate of one a second applies."""
 ROUTINE_SECONDS: Final = 3600
-BATCH_SECONDS: Final = 0.1
+BATCH_SECONDS: Final = 1.0
+"""The verdicts of this long go to the store in one round trip."""
 RATES_SECONDS: Final = 10.0
 CLOSE_SECONDS: Final = 5.0
 LONGEST_REQUEST: Final = 3600
@@ -56,7 +56,7 @@ class Recorder:
         """Verdicts that were not stored, because the store failed or fell behind."""
         self._engine = engine
         self._ttl = ttl
-        self._waiting = deque[_Entry]()
+        self._waiting: list[_Entry] = []
         self._waiting_texts = 0
         self._writing = asyncio.Lock()
         self._erased: TTLCache[int, float] = TTLCache(MAX_ERASED, LONGEST_REQUEST)
@@ -90,13 +90,15 @@ class Recorder:
 
     async def flush(self) -> None:
         async with self._writing:
-            batch, self._waiting, self._waiting_texts = self._waiting, deque(), 0
+            batch = [each for each in self._waiting if not self._is_erased(each.scope, each.summary.time)]
+            self._waiting, self._waiting_texts = [], 0
+            writes = []
+            for each in batch:
+                if each.text:
+                    ttl = self._ttl() if each.summary.notable else min(self._ttl(), ROUTINE_SECONDS)
+                    writes += self.texts.writes(each.scope, each.summary, each.text, ttl)
             try:
-                for each in batch:
-                    if each.text and not self._is_erased(each.scope, each.summary.time):
-                        ttl = self._ttl() if each.summary.notable else min(self._ttl(), ROUTINE_SECONDS)
-                        await self.texts.put(each.scope, each.summary, each.text, ttl)
-                await self.index.add([e.summary for e in batch if not self._is_erased(e.scope, e.summary.time)])
+                await self._engine.store.write([*writes, *self.index.writes([each.summary for each in batch])])
             except StoreError:
                 self.dropped += len(batch)
                 raise
@@ -111,7 +113,7 @@ class Recorder:
             if self._is_erased(scope, summary.time):
                 return None
             labelled = replace(summary, label=label, expires=time.time() + self._ttl())
-            await self.texts.put(scope, labelled, text, self._ttl())
+            await self._engine.store.write(self.texts.writes(scope, labelled, text, self._ttl()))
             await self.index.relabel(labelled)
             return labelled
 

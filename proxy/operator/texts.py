@@ -12,7 +12,7 @@ from typing import Final
 
 from msgspec import msgpack
 
-from keepword.memory.store import Scope, Store
+from keepword.memory.store import Scope, Store, Write
 from keepword.proxy.operator.records import FORMAT, OWNER, Summary, Text, session_digest
 
 OVERHEAD_BYTES: Final = 2_200
@@ -38,22 +38,19 @@ class Texts:
             "labelled": _Budget(math.inf),
         }
 
-    async def put(self, scope: Scope, summary: Summary, text: Text, ttl: int) -> None:
+    def writes(self, scope: Scope, summary: Summary, text: Text, ttl: int) -> list[Write]:
         """Makes room by expiring the oldest texts of the same kind. A labelled verdict's copy is never pushed out."""
         name, value = _name(summary), msgpack.encode(text)
         budget = self._budgets["labelled" if summary.label else "notable" if summary.notable else "routine"]
         size = len(value) + OVERHEAD_BYTES
         budget.free += budget.written.pop((scope, name), 0) - size
         budget.written[scope, name] = size
-        await self._write(scope, name, value, scope.session.encode(), ttl=ttl)
+        writes = _writes(scope, name, value, scope.session.encode(), ttl)
         while budget.free < 0 and len(budget.written) > 1:
             oldest, size = budget.written.popitem(last=False)
             budget.free += size
-            await self._write(*oldest, b"", b"", ttl=1)
-
-    async def _write(self, scope: Scope, name: str, value: bytes, pointer: bytes, *, ttl: int) -> None:
-        await self._store.put(scope, name, value, ttl=ttl)
-        await self._store.put(_pointers(scope.tenant, session_digest(scope.session)), name, pointer, ttl=ttl)
+            writes += _writes(*oldest, b"", b"", ttl=1)
+        return writes
 
     async def get(self, summary: Summary) -> Text | None:
         name = _name(summary)
@@ -75,6 +72,11 @@ class Texts:
 
     async def erase_pointers(self, scope: Scope) -> None:
         await self._store.erase(_pointers(scope.tenant, session_digest(scope.session)))
+
+
+def _writes(scope: Scope, name: str, value: bytes, pointer: bytes, ttl: int) -> list[Write]:
+    pointers = _pointers(scope.tenant, session_digest(scope.session))
+    return [Write(scope, name, [value], ttl), Write(pointers, name, [pointer], ttl)]
 
 
 def _name(summary: Summary) -> str:

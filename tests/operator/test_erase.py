@@ -117,15 +117,15 @@ def test_a_chain_of_responses_leaves_no_text_and_no_session_id(start, engines, d
 
 
 def test_a_write_that_lands_after_another_replicas_erase_is_swept_up(start, engines, database, monkeypatch):
-    desk, put, heard = start(engine=engines[0]), engines[0].store.put, hears_of_erase(engines[0])
+    desk, write, heard = start(engine=engines[0]), engines[0].store.write, hears_of_erase(engines[0])
 
-    async def late(scope, *rest, **more):
-        if scope == SCOPE:
+    async def late(writes):
+        if any(each.scope == SCOPE and each.name.startswith("verdict") for each in writes):
             await engines[1].erase(SCOPE)
             await asyncio.to_thread(wait_until, heard)
-        await put(scope, *rest, **more)
+        await write(writes)
 
-    monkeypatch.setattr(engines[0].store, "put", late)
+    monkeypatch.setattr(engines[0].store, "write", late)
     desk.chat(WRONG, session=SESSION)
     assert heard()
     assert desk.feed() == []

@@ -80,7 +80,7 @@ def test_a_failing_store_is_a_503_and_recording_resumes(desk, proxy_engine, monk
         raise StoreError("Redis failed")
 
     with monkeypatch.context() as broken:
-        broken.setattr(proxy_engine.store, "put", fail)
+        broken.setattr(proxy_engine.store, "write", fail)
         broken.setattr(proxy_engine.store, "read", fail)
         observe(desk, [record(FLAGGED)])
         assert desk.api.get("/v1/verdicts").status_code == 503
