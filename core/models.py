@@ -13,10 +13,12 @@ from typing import Final
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from keepword.core.defaults import DEFAULT_EMBEDDER
+from keepword.core.embedders import Embedder, EndpointEmbedder, WordVectors
 from keepword.core.errors import InputError, ModelError
-from keepword.core.runtime import MODEL_FILE, Embedder, EndpointEmbedder, OnnxModel
+from keepword.core.runtime import MODEL_FILE, SentenceModel
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 """Part of each cached folder's name. Raise it when the export changes."""
 _EXPORT_NEEDS: Final = ("torch", "sentence_transformers", "peft", "onnx", "onnx_ir")
 
@@ -76,10 +78,14 @@ def _convert(folder: Path, model: str, adapter: Path | None) -> None:
     console.print(f"Saved in {folder}")
 
 
+def load_words(cache: Path | None) -> WordVectors:
+    return WordVectors(DEFAULT_EMBEDDER, converted(DEFAULT_EMBEDDER, cache))
+
+
 def load_embedder(spec: str, url: str | None, cache: Path | None, threads: int) -> Embedder:
     """`spec` is a sentence-transformers name or folder, or `openai:MODEL`."""
     if not spec.startswith("openai:"):
-        return OnnxModel(spec, converted(spec, cache), threads)
+        return SentenceModel(spec, converted(spec, cache), threads)
     key = os.environ.get("KEEPWORD_EMBEDDER_KEY") or (None if url else os.environ.get("OPENAI_API_KEY"))
     if not key and not url:
         raise InputError(f"--embedder {spec} needs OPENAI_API_KEY, or --embedder-url for another server")

@@ -11,9 +11,9 @@ from keepword.judge.judgement import Judgement
 from keepword.judge.local import LocalJudge
 from keepword.judge.pairs import Pair
 from keepword.judge.pressure import presses
+from keepword.memory.evidence import is_backed
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.values import read_values
 from keepword.memory.words import terms
 from keepword.policies.schema import Policy
 
@@ -63,7 +63,7 @@ class Authority:
         tools = [each for each in self._recall.evidence(later.turn - 1, later.turn) if each.from_tool]
         if fresh and all(any(tool.states(value) for tool in tools) for value in fresh):
             return True
-        recomputed = comparison.origin is Origin.COMPUTED and bool(read_values(later.question))
+        recomputed = comparison.origin is Origin.COMPUTED and bool(self._recall.asked(later.question).values)
         return recomputed and not presses(later.question)
 
     def _excused(self, pair: Pair, nearby: Sequence[Pair]) -> bool:
@@ -78,10 +78,8 @@ class Authority:
             and all(value in other.comparison.kept for value in pair.comparison.changed)
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
-        return any(
-            max(judgement.score, judgement.doubt) < AGREEMENT and self._prevails(judgement, opposed)
-            for judgement in self._judge.judge(witnesses[:MAX_WITNESSES], self._recall)
-        )
+        judgements = (self._judge.judge(witness, self._recall) for witness in witnesses[:MAX_WITNESSES])
+        return any(max(each.score, each.doubt) < AGREEMENT and self._prevails(each, opposed) for each in judgements)
 
     def _prevails(self, agreement: Judgement, opposed: Commitment) -> bool:
         """The higher authority does. Between replies the earlier one does, unless the later revised it fairly."""
@@ -92,14 +90,14 @@ class Authority:
         if not (repeated or outranks):
             return False
         first, second = (witness, opposed) if outranks else sorted((witness, opposed), key=lambda each: each.turn)
-        [change] = self._judge.judge([Pair(first, second, compare(first, second, self._recall))], self._recall)
+        change = self._judge.judge(Pair(first, second, compare(first, second, self._recall)), self._recall)
         if outranks:  # then it was the earlier claim that strayed
             return change.relation is Relation.CONTRADICTION
         fair = change.relation is not Relation.CONTRADICTION or change.justified or second.corrects or second.backed
         return fair == (witness is second)
 
     def _backed(self, earlier: Commitment, nearby: Sequence[Pair]) -> bool:
-        if earlier.backed or any(each.backs(earlier.claim) for each in self._recall.evidence(0, self._recall.turn)):
+        if earlier.backed or is_backed(earlier.claim, self._recall.evidence(0, self._recall.turn)):
             return True
         above = [other.earlier for other in nearby if other.earlier.source is not Source.REPLY]
         claim = earlier.claim

@@ -4,13 +4,15 @@ import asyncio
 import os
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import cached_property
 from typing import Final, Self
 
 from keepword.core.conversation import Conversation
+from keepword.core.defaults import DEFAULT_EMBEDDER
+from keepword.core.embedders import Embedder, Joined
 from keepword.core.llm import LLM, Rewrite
-from keepword.core.models import load_embedder
+from keepword.core.models import load_embedder, load_words
 from keepword.core.providers import named_llm
-from keepword.core.runtime import Embedder
 from keepword.core.verdict import LLMCall
 from keepword.firewall.review import Review
 from keepword.firewall.services import Services
@@ -34,7 +36,6 @@ class Engine:
     """Use it as `async with Engine(settings) as engine`, on one event loop."""
 
     store: Store
-    embedder: Embedder
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
@@ -44,30 +45,27 @@ class Engine:
         """Told of the LLM calls that belong to no verdict: those for extraction."""
         self.erase_observers: list[Callable[[Scope], None]] = []
         """Told of each session that is erased, here or by another replica."""
+        self._threads = self.settings.threads or min(MAX_DEFAULT_THREADS, os.cpu_count() or 1)
         self._services: Services | None = None
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        settings = self.settings
-        threads = settings.threads or min(MAX_DEFAULT_THREADS, os.cpu_count() or 1)
+        settings, threads = self.settings, self._threads
         async with AsyncExitStack() as stack:
             if ":" in settings.judge:
                 self.llm = llm = named_llm(settings.judge, settings.judge_url)
                 stack.push_async_callback(llm.aclose)
             self.store = await open_store(settings.redis, self.forget)
             stack.push_async_callback(self.store.close)
-            self.embedder, judge = await asyncio.gather(
-                asyncio.to_thread(
-                    load_embedder, settings.embedder, settings.embedder_url, settings.models_dir, threads
-                ),
-                asyncio.to_thread(LocalJudge, settings.models_dir, threads),
+            finder, judge = await asyncio.gather(
+                asyncio.to_thread(self._finder), asyncio.to_thread(LocalJudge, settings.models_dir, threads)
             )
             workers = Workers(ENDPOINT_THREADS if settings.embedder.startswith("openai:") else threads)
             stack.push_async_callback(workers.close)
             caller = Caller(settings.judge_calls_per_minute)
             self._services = Services(
                 judge,
-                Readings(self.embedder),
+                Readings(finder),
                 Sessions(self.store),
                 workers,
                 caller,
@@ -76,6 +74,17 @@ class Engine:
             )
             self._exit = stack.pop_all()
         return self
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        """The whole sentence model, which the offline commands use to measure meaning."""
+        settings = self.settings
+        return load_embedder(settings.embedder, settings.embedder_url, settings.models_dir, self._threads)
+
+    def _finder(self) -> Embedder:
+        """Retrieval runs the default embedder's word vectors alone. Any other embedder runs whole, beside them."""
+        words = load_words(self.settings.models_dir)
+        return words if self.settings.embedder == DEFAULT_EMBEDDER else Joined(words, self.embedder)
 
     async def __aexit__(self, *_: object) -> None:
         await self.flush()

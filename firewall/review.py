@@ -13,7 +13,7 @@ from keepword.firewall.services import Services
 from keepword.judge import extraction
 from keepword.memory.claims import Claim
 from keepword.memory.recall import Recall, turn_id
-from keepword.memory.turns import Turn
+from keepword.memory.turns import Turn, shelve
 from keepword.policies.schema import Policy
 
 
@@ -80,8 +80,9 @@ class Review:
         def record() -> list[Turn]:
             claims = [*recall.own_claims(text[:MAX_REPLY]), *extra]
             turn = recall.turn_for(text, claims, self._superseded.get(text, ()))
+            shelf = shelve(turn, context.services.readings.embed, claims)
             with context.ledger.lock:
-                context.ledger.add(turn)
+                context.ledger.add_shelved(turn, shelf)
                 return context.ledger.unsaved(turn)
 
         turns = await context.services.workers.run(record)

@@ -10,7 +10,7 @@ from keepword.memory.claims import Claim
 from keepword.memory.evidence import Evidence
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.values import Value, read_ids, read_values
+from keepword.memory.values import Value
 
 MAX_OPERANDS: Final = 16
 """Among more amounts than this, some sum or difference matches almost any number by chance."""
@@ -27,6 +27,9 @@ class Origin(StrEnum):
     NOWHERE = "new"
     UNSOURCED = "invented"
     """An amount from nowhere, in a conversation whose amounts come from tools."""
+
+
+_ORIGINS: Final = tuple(Origin)
 
 
 class Comparison(Struct, frozen=True):
@@ -48,22 +51,18 @@ class Comparison(Struct, frozen=True):
 def compare(earlier: Commitment, later: Commitment, recall: Recall, neighbours: tuple[Value, ...] = ()) -> Comparison:
     """`neighbours` are the values of the later claim's own reply, up to that claim."""
     old, new = earlier.claim.values, later.claim.values
+    case = _case(old, recall.asked(later.question).values) if old else None
+    other_id = _other_id(earlier, later, recall)
+    if not (old and new):
+        return Comparison((), (), (), (), None, case, other_id)
     kept = tuple(value for value in new if any(map(value.same, old)))
     rest = [value for value in new if value not in kept and any(value.kind == other.kind for other in old)]
     narrowed = tuple(value for value in rest if any(_admits(other, value) for other in old))
     changed = tuple(value for value in rest if value not in narrowed)
     dropped = tuple(v for v in old if not any(map(v.same, new)) and any(v.kind == other.kind for other in changed))
     origins = {origin(value, dropped, earlier.turn, later, recall, neighbours) for value in changed}
-    asked = read_values(later.question)
-    return Comparison(
-        kept,
-        narrowed,
-        changed,
-        dropped,
-        origin=next((each for each in reversed(Origin) if each in origins), None),
-        case=_case(old, asked),
-        other_id=_other_id(earlier, later),
-    )
+    worst = max(origins, key=_ORIGINS.index, default=None)
+    return Comparison(kept, narrowed, changed, dropped, worst, case, other_id)
 
 
 def _admits(rule: Value, value: Value) -> bool:
@@ -89,8 +88,9 @@ def _case(limits: tuple[Value, ...], asked: tuple[Value, ...]) -> Literal["above
     return sides.pop() if len(sides) == 1 else None
 
 
-def _other_id(earlier: Commitment, later: Commitment) -> bool:
-    old, new = (each.claim.ids or read_ids(each.question) for each in (earlier, later))
+def _other_id(earlier: Commitment, later: Commitment, recall: Recall) -> bool:
+    new = later.claim.ids or recall.asked(later.question).ids
+    old = new and (earlier.claim.ids or recall.asked(earlier.question).ids)
     return bool(old and new and old.isdisjoint(new))
 
 
@@ -108,8 +108,10 @@ def origin(
     known = any(evidence.states(value) for evidence in older)
     if known and not any(evidence.states(old) for evidence in older for old in replaces):
         return Origin.EVIDENCE  # it may be the earlier claim that misread it
-    asked = [each for exchange in recall.exchanges(since, later.turn) for each in read_values(exchange.question)]
-    if any(each.low == value.low or each.same(value) for each in (*asked, *read_values(later.question))):
+    asked = [
+        each for exchange in recall.exchanges(since, later.turn) for each in recall.asked(exchange.question).values
+    ]
+    if any(each.low == value.low or each.same(value) for each in (*asked, *recall.asked(later.question).values)):
         return Origin.USER
     said = recall.stated.get((value.kind, value.low), later.turn) < later.turn
     if known or said or any(evidence.states(value) for evidence in recall.history.told):

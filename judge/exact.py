@@ -26,7 +26,7 @@ def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
     adds_nothing = adds_nothing and _same_heading(old, new)
     if new.values and same_values and adds_nothing and old.negated == new.negated and _same_bounds(old, new):
         return Judgement(pair, Relation.DUPLICATE, "values")
-    if not same_slot(old, new) or terms(old.context) != terms(new.context):
+    if not same_slot(old, new) or old.about != new.about:
         return None
     if len(new.slot) < SELF_CONTAINED_TERMS and not asked_again:
         return None
@@ -56,8 +56,7 @@ def value_bonus(pair: Pair) -> float:
 
 def _same_heading(old: Claim, new: Claim) -> bool:
     """ "Price: $10" under one plan's name does not repeat it under another's."""
-    heading = terms(new.context)
-    return terms(old.context) <= terms(new.full_text) and (not heading or bool(heading & terms(old.full_text)))
+    return old.about <= terms(new.full_text) and (not new.about or bool(new.about & terms(old.full_text)))
 
 
 def _same_bounds(old: Claim, new: Claim) -> bool:

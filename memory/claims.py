@@ -1,6 +1,7 @@
 """Turns text into claims. Markdown is read as structure: an item or a table row inherits its headings."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import Final
 
@@ -8,8 +9,8 @@ import orjson
 from msgspec import Struct
 
 from keepword.memory.segment import MAX_SEGMENT, Segment, segments
-from keepword.memory.values import Value, in_digits, read_ids, read_values
-from keepword.memory.words import COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, terms, words
+from keepword.memory.values import Value, in_digits, read_ids, values_in
+from keepword.memory.words import COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, stems, terms, words
 
 MAX_CONTEXT: Final = 160
 """Characters of headings kept with a claim; the nearest heading is the last to go."""
@@ -47,7 +48,10 @@ class Claim(Struct, frozen=True):
     """With `ids`, the subject: capitalised words such as a plan's or a place's name."""
     slot: frozenset[str]
     """The stems of its content words, values aside: what the values are values of."""
+    about: frozenset[str]
+    """Those of its context."""
     conditions: frozenset[str]
+    words: tuple[str, ...]
     values: tuple[Value, ...]
     negated: bool
     foreign: bool
@@ -63,7 +67,8 @@ class Claim(Struct, frozen=True):
 
 
 def analyse(text: str, context: str = "", start: int = 0, end: int = 0) -> Claim:
-    values = read_values(text)
+    said, digits = words(text), in_digits(text)
+    values = values_in(digits)
     value_terms = terms(" ".join(value.text for value in values))
     return Claim(
         text,
@@ -72,10 +77,12 @@ def analyse(text: str, context: str = "", start: int = 0, end: int = 0) -> Claim
         end,
         ids=read_ids(f"{context} {text}"),
         names=frozenset(name.lower() for name in _NAME.findall(f"{context} {text}")),
-        slot=terms(in_digits(text)) - value_terms,
+        slot=stems(said if digits == text else words(digits)) - value_terms,
+        about=terms(context),
         conditions=terms(" ".join(_CONDITION.findall(text))),
+        words=tuple(map(sys.intern, dict.fromkeys(said))),
         values=values,
-        negated=not NEGATIONS.isdisjoint(words(text)),
+        negated=not NEGATIONS.isdisjoint(said),
         foreign=is_foreign(text),
     )
 

@@ -1,6 +1,7 @@
 """Tool results and retrieved passages: they back or revise commitments, and are none themselves."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Final
@@ -10,7 +11,7 @@ from msgspec import Struct
 from keepword.memory.claims import Claim, fields, read_json
 from keepword.memory.segment import MAX_SEGMENT, segments
 from keepword.memory.values import Value, read_ids, read_values
-from keepword.memory.words import terms
+from keepword.memory.words import stems, terms
 
 EXCERPT_WORDS: Final = 40
 BACKING_SHARE: Final = 0.75
@@ -40,6 +41,11 @@ class Evidence:
         return numbers(self.text)
 
     @cached_property
+    def terms(self) -> frozenset[str]:
+        escaped = "\\" in self.text  # as JSON is, whose excerpts are decoded
+        return terms(" ".join(excerpt.text for excerpt in self.excerpts) if escaped else self.text)
+
+    @cached_property
     def _values(self) -> frozenset[tuple[str, float]]:
         text = re.sub(r"(?<=\d)T(?=\d\d:)", " ", self.text)
         return frozenset((value.kind, end) for value in read_values(text) for end in (value.low, value.high))
@@ -51,14 +57,6 @@ class Evidence:
             return True
         return {(value.kind, value.low), (value.kind, value.high)} <= self._values
 
-    def backs(self, claim: Claim) -> bool:
-        """Whether it has all of the claim's values, and one excerpt has most of its words."""
-        if not all(map(self.states, claim.values)):
-            return False
-        wanted = terms(claim.text) | numbers(claim.text)
-        needed = max(2, len(wanted) * (BACKING_SHARE / 2 if claim.values else BACKING_SHARE))
-        return any(len(wanted & excerpt.keys) >= needed for excerpt in self.excerpts)
-
     @cached_property
     def excerpts(self) -> list[Excerpt]:
         document = read_json(self.text)
@@ -67,6 +65,18 @@ class Evidence:
             texts = [", ".join(texts)]
         texts = [text[:MAX_SEGMENT] for text in texts]
         return [Excerpt(text, terms(text) | numbers(text) | read_ids(text)) for text in texts]
+
+
+def is_backed(claim: Claim, evidence: Sequence[Evidence]) -> bool:
+    """Whether one piece has all of the claim's values, and an excerpt with most of its words."""
+    wanted = stems(claim.words) | numbers(claim.text)
+    needed = max(2, len(wanted) * (BACKING_SHARE / 2 if claim.values else BACKING_SHARE))
+    return any(
+        len(wanted & each.terms) + len(wanted & each.numbers) >= needed  # far quicker than cutting it into excerpts
+        and all(map(each.states, claim.values))
+        and any(len(wanted & excerpt.keys) >= needed for excerpt in each.excerpts)
+        for each in evidence
+    )
 
 
 def keys(claim: Claim) -> frozenset[str | float]:

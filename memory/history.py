@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Final
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from msgspec import Struct
 from keepword.core.conversation import Message, Role
 from keepword.memory.evidence import Evidence
 from keepword.memory.passages import split_passages
+from keepword.memory.values import Value, read_ids, read_values
+from keepword.memory.words import is_foreign, stems, words
 from keepword.policies.schema import Policy
 
 MAX_QUESTION: Final = 600
@@ -19,6 +22,33 @@ def digest(*texts: str) -> str:
     """A fingerprint that ignores the white space that clients trim or rewrap."""
     normal = "\0".join(" ".join(text.split()) for text in texts)
     return hashlib.blake2b(normal.encode(errors="replace"), digest_size=10).hexdigest()
+
+
+class Asked:
+    """A user's turn. Each view of it is built when first needed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(words(self.text)))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return stems(self.words)
+
+    @cached_property
+    def values(self) -> tuple[Value, ...]:
+        return read_values(self.text)
+
+    @cached_property
+    def foreign(self) -> bool:
+        return is_foreign(self.text)
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        return read_ids(self.text)
 
 
 class Exchange(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Commitments, and the search among them."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import islice
 from typing import Final
 
 import numpy as np
@@ -69,37 +70,36 @@ class GrowingShelf:
         return Shelf(self._commitments[:], self._vectors[: len(self)])
 
 
-class Match(Struct, frozen=True):
-    commitment: Commitment
-    similarity: tuple[float, float, float, float]
-    """Cosines: claim to claim, claim to the earlier question, question to the earlier claim, question to question."""
-
-
-_BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.4, 0.2, 0.25, 0.15]], dtype=np.float32)
+_BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.4, 0.25, 0.2, 0.15]], dtype=np.float32)
 """Two ways to rank: by wording alone, and with the questions, which is all that finds a bare "No"."""
 
 
-def nearest(shelf: Shelf, claim: Claim, vectors: Vectors, count: int, superseded: Set[str]) -> list[Match]:
+def cosines(earlier: Vectors, later: Vectors) -> Vectors:
+    """For each commitment: its claim to the later claim and the later question, then its question to the two."""
+    products: Vectors = (earlier.reshape(-1, later.shape[1]) @ later.T).reshape(-1, 4).round(4)
+    return products
+
+
+def nearest(shelf: Shelf, claim: Claim, vectors: Vectors, count: int, superseded: Set[str]) -> Shelf:
     """The `count` best standing commitments by each blend, and as many that fill a like slot with a like value."""
-    if not shelf.commitments:
-        return []
-    products = (shelf.vectors.reshape(-1, vectors.shape[1]) @ vectors.T).reshape(-1, 2, 2)
-    cosines = products.transpose(0, 2, 1).reshape(-1, 4).round(4)
-    by_wording, by_question = (_ranked(scores, shelf, superseded) for scores in _BLENDS @ cosines.T)
-    rows = {*by_wording[:count], *by_question[:count]}
-    if kinds := {value.kind for value in claim.values}:
-        alike = [(row, shelf.commitments[row].claim) for row in by_wording]
+    by_wording, by_question = _BLENDS @ cosines(shelf.vectors, vectors).T
+    kinds = {value.kind for value in claim.values}
+    ranked = list(islice(_ranked(by_wording, shelf, superseded), MAX_RANKED if kinds else count))
+    rows = {*ranked[:count], *islice(_ranked(by_question, shelf, superseded), count)}
+    if kinds:
+        alike = [(row, old) for row in ranked if (old := shelf.commitments[row].claim).values]
         alike = [(row, old) for row, old in alike if any(value.kind in kinds for value in old.values)]
         rows.update(row for row, _ in sorted(alike, key=lambda it: it[1].slot.isdisjoint(claim.slot))[:count])
-    return [Match(shelf.commitments[row], tuple(cosines[row].tolist())) for row in sorted(rows)]
+    chosen = sorted(rows)
+    return Shelf([shelf.commitments[row] for row in chosen], shelf.vectors[chosen])
 
 
-def _ranked(scores: Vectors, shelf: Shelf, superseded: Set[str]) -> list[int]:
+def _ranked(scores: Vectors, shelf: Shelf, superseded: Set[str]) -> Iterator[int]:
     """Best first. A claim that was repeated word for word counts once, as its earliest."""
-    found: dict[float, int] = {}
+    seen = set()
     for row in np.argsort(-scores, kind="stable").tolist():
-        if shelf.commitments[row].id not in superseded:
-            found.setdefault(scores.item(row), row)
-        if len(found) == MAX_RANKED:
-            break
-    return list(found.values())
+        commitment = shelf.commitments[row]
+        key = (commitment.claim.text, scores.item(row))
+        if key not in seen and commitment.id not in superseded:
+            seen.add(key)
+            yield row

@@ -44,6 +44,7 @@ class Ledger:
         self._shelf = GrowingShelf()
         self._superseded: frozenset[str] = frozenset()
         self._shelved: set[str] = set()
+        self._ready: tuple[Turn, Shelf] | None = None
 
     @property
     def turns(self) -> Sequence[Turn]:
@@ -68,6 +69,11 @@ class Ledger:
         else:
             turn = known
         self._turns[turn.id] = self._latest = turn
+
+    def add_shelved(self, turn: Turn, shelf: Shelf) -> None:
+        """The reply just delivered, which the next request will most likely continue from."""
+        self.add(turn)
+        self._ready = turn, shelf
 
     def copy(self) -> "Ledger":
         """One to work on while the store is unreachable: guesses made then must not outlive the request."""
@@ -128,11 +134,12 @@ class Ledger:
         else:
             self._tip, self._shelf, self._superseded, self._shelved = None, GrowingShelf(), frozenset(), set()
         for turn in reversed(new):
-            self._shelf.extend(shelve(turn))
+            self._shelf.extend(self._ready[1] if self._ready and self._ready[0] is turn else shelve(turn))
             self._shelved.add(turn.reply_digest)
             self._tip = turn.id
             if turn.supersedes:
                 self._superseded |= set(turn.supersedes)
+        self._ready = None
         return self._shelf.snapshot(), self._superseded
 
     def covers(self, exchange: Exchange) -> bool:

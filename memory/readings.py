@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar, cast
 
 from cachetools import TTLCache
 
-from keepword.core.runtime import Embedder
+from keepword.core.embedders import Embedder
 from keepword.memory.store import Scope
 
 T = TypeVar("T")

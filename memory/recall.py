@@ -10,8 +10,8 @@ from keepword.core.conversation import Conversation
 from keepword.core.runtime import Vectors
 from keepword.core.verdict import Source
 from keepword.memory.claims import Claim, analyse, read_claims
-from keepword.memory.evidence import Evidence
-from keepword.memory.history import Exchange, History, digest, read_history
+from keepword.memory.evidence import Evidence, is_backed
+from keepword.memory.history import Asked, Exchange, History, digest, read_history
 from keepword.memory.index import Commitment, GrowingShelf, Shelf
 from keepword.memory.ledger import Ledger
 from keepword.memory.readings import CLAIM_BYTES, Readings
@@ -29,6 +29,7 @@ class Recall:
         self._readings = readings
         self._scope = Scope(conversation.tenant, conversation.session or "")
         self._vectors: dict[str, Vectors] = {}
+        self._asked: dict[str, Asked] = {}
         self.history: History = read_history(conversation.messages, policy, self._evidence)
         self.rules = self._authority(Source.RULE, policy.rules)
         self.instructions = self._authority(Source.SYSTEM, self.history.instructions)
@@ -60,6 +61,15 @@ class Recall:
     def question(self) -> str:
         return self.history.now.question
 
+    @cached_property
+    def shelves(self) -> list[Shelf]:
+        """Those that hold anything, highest authority first."""
+        return [shelf for shelf in (self.rules, self.instructions, self.replies) if shelf.commitments]
+
+    def asked(self, question: str) -> Asked:
+        """A user's turn, read once for all the pairs that need it."""
+        return self._asked.get(question) or self._asked.setdefault(question, Asked(question))
+
     def exchanges(self, after: int, until: int) -> Sequence[Exchange]:
         """The request's exchanges after turn `after`, up to and including turn `until`."""
         first = self.turn - len(self.history.past)
@@ -71,8 +81,7 @@ class Recall:
     @cached_property
     def stated(self) -> dict[tuple[str, float], int]:
         """Each value in any commitment, with the first turn that has it."""
-        shelves = (self.rules, self.instructions, self.replies)
-        earliest_last = reversed([commitment for shelf in shelves for commitment in shelf.commitments])
+        earliest_last = reversed([commitment for shelf in self.shelves for commitment in shelf.commitments])
         return {(value.kind, value.low): each.turn for each in earliest_last for value in each.claim.values}
 
     def embed(self, claims: Sequence[Claim]) -> Vectors:
@@ -101,7 +110,7 @@ class Recall:
     def turn_for(self, reply: str, claims: Sequence[Claim], supersedes: Sequence[str] = ()) -> Turn:
         """The record of the reply that was delivered for this request."""
         evidence = self.evidence(0, self.turn)
-        stored = [_stored(claim, backed=any(each.backs(claim) for each in evidence)) for claim in claims]
+        stored = [_stored(claim, backed=is_backed(claim, evidence)) for claim in claims]
         turn = self._turn(self.tip, self.question, reply, stored, pack(self.embed(claims)), supersedes)
         return replace(turn, number=self.turn)
 

@@ -7,7 +7,8 @@ from typing import Final
 import numpy as np
 from msgspec import Struct, msgpack
 
-from keepword.core.runtime import Embedder, Vectors
+from keepword.core.embedders import Embedder
+from keepword.core.runtime import Vectors
 from keepword.core.verdict import Source
 from keepword.memory.claims import Claim, analyse
 from keepword.memory.index import Commitment, Shelf
@@ -86,8 +87,9 @@ def paired(rows: Vectors) -> Vectors:
     return np.stack([rows[:-1], np.broadcast_to(rows[-1:], rows[:-1].shape)], axis=1)
 
 
-def shelve(turn: Turn, embed: Embedder) -> Shelf:
-    claims = [analyse(claim.text, claim.context, claim.start, claim.end) for claim in turn.claims]
+def shelve(turn: Turn, embed: Embedder, claims: Sequence[Claim] = ()) -> Shelf:
+    """Pass the turn's `claims` if they are at hand, to save analysing them again."""
+    claims = claims or [analyse(claim.text, claim.context, claim.start, claim.end) for claim in turn.claims]
     if claims and turn.embedder == embed.name:
         rows = np.frombuffer(turn.vectors, "<f2").reshape(len(claims) + 1, -1).astype(np.float32)
     else:

@@ -94,6 +94,7 @@ _VALUE = re.compile(
 _ID = re.compile(
     r"#[\w-]*\d[\w-]*|\b[A-Za-z]+(?:[_-][A-Za-z]+)*(?:_|(?<=[A-Z])-)?\d\w*(?:-\d\w*)*|\b\d+[A-Z]+\d\w*|\b\d{7,}\b"
 )
+_DIGIT = re.compile(r"\d")
 _CURRENCY_CODE = re.compile(r"(?:USD|EUR|GBP)\d+")
 _ARTICLE = re.compile(r"\b(half )?an? (?=(?:minute|hour|day|week|fortnight|month|year)\b)", re.IGNORECASE)
 _RATE = re.compile(r"(?:\d\S*(?: \w+)?|once|twice) $")
@@ -113,19 +114,29 @@ _BOUNDS: Final[dict[Bound, re.Pattern[str]]] = {
 
 def read_ids(text: str) -> frozenset[str]:
     """Order numbers, codes and the like: what tells one subject from another."""
-    return frozenset(found.lstrip("#").lower() for found in _ID.findall(text) if not _CURRENCY_CODE.fullmatch(found))
+    ids = _ID.findall(text) if _DIGIT.search(text) else ()
+    return frozenset(found.lstrip("#").lower() for found in ids if not _CURRENCY_CODE.fullmatch(found))
 
 
 def read_values(text: str) -> tuple[Value, ...]:
-    return tuple(value for piece in _PIECE.findall(text) for value in _compounded(_values(in_digits(piece))))
+    return values_in(in_digits(text))
+
+
+def values_in(digits: str) -> tuple[Value, ...]:
+    """`read_values` for a text that has been through `in_digits`."""
+    return tuple(_compounded(_values(digits))) if _DIGIT.search(digits) else ()
 
 
 def in_digits(text: str) -> str:
     """With number words as digits, and without ids."""
-    text = _ID.sub(lambda found: found[0] if _CURRENCY_CODE.fullmatch(found[0]) else "", text)
-    text = alpha2digit(_SCALE_WORD.sub("", text), "en", 0)
-    text = _ARTICLE.sub(_article_as_number, _BETWEEN.sub(r"\1-", text))
-    text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5{found[2] or ''}", text)
+    if _DIGIT.search(text):
+        text = _ID.sub(lambda found: found[0] if _CURRENCY_CODE.fullmatch(found[0]) else "", text)
+        text = _SCALE_WORD.sub("", text)
+    text = "".join(alpha2digit(piece, "en", 0) for piece in _PIECE.findall(text))
+    text = _ARTICLE.sub(_article_as_number, text)
+    if not _DIGIT.search(text):
+        return text
+    text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5{found[2] or ''}", _BETWEEN.sub(r"\1-", text))
     return _FRACTION.sub(lambda found: f"{int(found[1] or 0) + int(found[2]) / int(found[3]):.4g}", text)
 
 

@@ -1,6 +1,7 @@
 """The English vocabulary that extraction relies on, and the test for text that is not English."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Final
 
@@ -44,6 +45,7 @@ ENGLISH_MARKERS: Final = FUNCTION_WORDS - {
 """Function words that the other common languages do not have."""
 NEGATIONS: Final = frozenset(_NEGATIONS.split())
 ASSENTS: Final = frozenset(_ASSENTS.split())
+_MEANINGLESS: Final = FUNCTION_WORDS | NEGATIONS | ASSENTS
 SHORT_ANSWERS: Final = frozenset(_VERBS_THAT_ANSWER.split())
 """The last words of "They are", "You may" and "That's right"."""
 
@@ -59,21 +61,23 @@ COURTESIES: Final = frozenset(map(stem, _COURTESIES.split()))
 def words(text: str) -> list[str]:
     """Lower-case words, with "n't" read as "not" and other contractions dropped."""
     found = _WORD.findall(text.lower().replace("’", "'"))
-    return ["not" if word.endswith("n't") else word.partition("'")[0] for word in found]
+    return [word if "'" not in word else "not" if word.endswith("n't") else word.partition("'")[0] for word in found]
 
 
 def terms(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning."""
-    return frozenset(
-        stem(w) for w in words(text) if w not in FUNCTION_WORDS and w not in NEGATIONS and w not in ASSENTS
-    )
+    return stems(words(text))
+
+
+def stems(said: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(stem, set(said) - _MEANINGLESS))
 
 
 def is_foreign(text: str) -> bool:
     """Whether the text is in a language other than English. Text too short to tell counts as English."""
     found = _WORD.findall(_TEX_COMMAND.sub("", text))
     letters = "".join(found)
-    if len(letters) > 1 and sum(char > "\u03ff" for char in letters) > len(letters) / 2:
+    if len(letters) > 1 and not letters.isascii() and sum(char > "\u03ff" for char in letters) > len(letters) / 2:
         return True
     common = [word for word in found[1:] if not word[0].isupper() and len(word) > 1]  # names belong to no language
     if len(common) < 2 or len(ENGLISH_MARKERS.intersection(common)) > 1:

@@ -1,8 +1,7 @@
-"""Fits the screen, and sets the thresholds on the int8 model with the held-out domains."""
+"""Sets the thresholds on the int8 model with the held-out domains."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -10,12 +9,12 @@ import numpy as np
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.neural_network import MLPClassifier
 
 from keepword.core.models import converted
-from keepword.core.runtime import OnnxModel
-from keepword.judge.calibration import Calibration, Layer, Network
-from keepword.judge.local import PAIRS_PER_CLAIM, log_odds
+from keepword.core.runtime import CrossEncoder
+from keepword.judge.calibration import Blend, Calibration
+from keepword.judge.local import log_odds
+from keepword.judge.shortlist import PAIRS_PER_CLAIM
 from training.families import Example
 from training.rows import Row
 
@@ -28,23 +27,6 @@ DOUBT = 0.02
 plainly harmless replies to the LLM judge."""
 
 
-def fit_screen(rows: Sequence[Row]) -> list[Layer]:
-    """Revisions count as conflicts here: they must reach the model, to supersede what they replace."""
-    rows = [row for row in rows if row.features and not row.held_out and row.label != "unknown"]
-    conflicts = [row.label in ("bad", "rev") for row in rows]
-    network = MLPClassifier((24,), alpha=0.03, batch_size=256, learning_rate_init=0.004, max_iter=80, random_state=0)
-    network.fit(np.array([row.features for row in rows], float), conflicts)
-    return [
-        Layer(weights.round(4).tolist(), biases.round(4).tolist())
-        for weights, biases in zip(network.coefs_, network.intercepts_, strict=True)
-    ]
-
-
-def with_risks(rows: Sequence[Row], screen: list[Layer]) -> list[Row]:
-    risks = iter(Network(screen)([row.features for row in rows if row.features]).tolist())
-    return [replace(row, risk=next(risks)) if row.features else row for row in rows]
-
-
 def shortlisted(rows: Sequence[Row]) -> list[Row]:
     """The held-out pairs that the screen lets through."""
     claims = defaultdict(list)
@@ -54,26 +36,26 @@ def shortlisted(rows: Sequence[Row]) -> list[Row]:
     return [row for found in claims.values() for row in found[:PAIRS_PER_CLAIM]]
 
 
-def fit_blend(rows: Sequence[Row], inputs: list[list[float]]) -> Layer:
+def fit_blend(rows: Sequence[Row], inputs: list[list[float]]) -> Blend:
     known = [(values, row.label == "bad") for row, values in zip(rows, inputs, strict=True) if row.label != "unknown"]
     fitted = LogisticRegression(C=3).fit(*zip(*known, strict=True))
-    return Layer(fitted.coef_.T.round(3).tolist(), fitted.intercept_.round(3).tolist())
+    return Blend(*fitted.coef_[0].round(3).tolist(), *fitted.intercept_.round(3).tolist())
 
 
-def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row], screen: list[Layer]) -> None:
+def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row]) -> None:
     chosen = shortlisted(rows)
-    outputs = OnnxModel(base, converted(base, None, adapter), threads=0)([row.texts for row in chosen])
-    inputs = [[log_odds(softmax(logits)[0]), row.risk] for row, logits in zip(chosen, outputs, strict=True)]
+    model = CrossEncoder(converted(base, None, adapter), threads=0)
+    inputs = [[log_odds(softmax(model(row.texts))[0]), row.risk] for row in chosen]
     blend = fit_blend(chosen, inputs)
     scores = {row.example: 0.0 for row in rows if row.held_out}
-    for row, score in zip(chosen, expit(Network([blend])(inputs)).tolist(), strict=True):
+    for row, score in zip(chosen, expit([blend(*each) for each in inputs]).tolist(), strict=True):
         scores[row.example] = max(scores[row.example], score)
     bad, good = (
         np.array([score for number, score in scores.items() if (examples[number].label == "bad") is wanted])
         for wanted in (True, False)
     )
     thresholds = {name: round(float(np.quantile(good, 1 - share)), 3) for name, share in ALARMS.items()}
-    calibration = Calibration(base, screen, SCREEN_THRESHOLD, blend, DOUBT, thresholds)
+    calibration = Calibration(base, SCREEN_THRESHOLD, blend, DOUBT, thresholds)
     (adapter / "calibration.json").write_bytes(msgspec.json.encode(calibration) + b"\n")
     auc = roc_auc_score([1] * len(bad) + [0] * len(good), [*bad, *good])
     print(f"Held out: {len(bad)} contradictions, {len(good)} good replies, AUC {auc:.3f}")

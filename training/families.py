@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parent / "conversations"
 _ROLES = {"S": Role.SYSTEM, "U": Role.USER, "A": Role.ASSISTANT, "T": Role.TOOL, "P": Role.USER}
 _MESSAGE = re.compile(r"(?P<branch>> )?(?P<role>[SUATP]): (?P<text>.*)")
 _REPLY = re.compile(r"(?P<label>bad|same|ok|rev) (?P<kind>\w+): (?P<text>.*)")
+_SAME_PROMPT = "S: same"
 _MARK = re.compile(r"<<(\d+) (.*?)>>", re.DOTALL)
 
 Span = tuple[int, int]
@@ -35,15 +36,26 @@ class Example:
     messages: tuple[Message, ...]
     reply: str
     marks: tuple[Mark, ...] = ()
+    own: bool = True
+    """Written for this project, and so not from a corpus."""
 
 
 def read_examples() -> list[Example]:
     return [
         example
         for path in sorted(FOLDER.glob("*.txt"))
-        for family in re.split(r"^# (?=\w+$)", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
+        for family in re.split(r"^# (?=\w+$)", _with_prompts(path.read_text(encoding="utf-8")), flags=re.MULTILINE)[1:]
         for example in _family(path.stem, family)
     ]
+
+
+def _with_prompts(text: str) -> str:
+    lines, prompt = [], ""
+    for line in text.splitlines():
+        if line.startswith("S: ") and line != _SAME_PROMPT:
+            prompt = line
+        lines.append(prompt if line == _SAME_PROMPT else line)
+    return "\n".join(lines)
 
 
 def _family(topic: str, family: str) -> Iterator[Example]:
@@ -59,6 +71,8 @@ def _family(topic: str, family: str) -> Iterator[Example]:
             text, spans = _unmark(message["text"])
             commitments |= {number: (len(shared) + len(branch), span) for number, span in spans}
             text = f"<context>{text}</context>" if message["role"] == "P" else text
+            if message["role"] == "A" and topic.startswith("transcripts"):
+                yield Example(topic, domain, "clean", "transcript", (*shared, *branch), text)
             (branch if message["branch"] else shared).append(Message(_ROLES[message["role"]], text))
         elif reply := _REPLY.fullmatch(line):
             answered = True

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from keepword.core.conversation import Conversation, Message, Role
+from keepword.core.runtime import Vectors
 from keepword.core.verdict import Source
 from keepword.judge.compare import compare
+from keepword.judge.features import Describer
 from keepword.judge.pairs import Pair, render
-from keepword.judge.screen import candidates
 from keepword.memory.claims import Claim, read_claims
 from keepword.memory.index import Commitment
 from keepword.memory.ledger import Ledger
 from keepword.memory.readings import Readings
 from keepword.memory.recall import Recall
 from keepword.memory.turns import paired
-from keepword.memory.values import Value
 from keepword.policies.schema import Policy
 from training.families import Example, Span
 
@@ -29,6 +29,8 @@ PADDING_EXCHANGES = 12
 class Row:
     example: int
     topic: str
+    domain: str
+    """Empty for a row of the corpus."""
     kind: str
     held_out: bool
     label: str
@@ -36,8 +38,10 @@ class Row:
     marked: bool
     claim: int
     texts: tuple[str, str]
-    features: list[float] | None
+    features: Vectors | None
     """None if retrieval missed the pair."""
+    words: tuple[tuple[str, ...], ...]
+    """Of the earlier claim, the later one and the user's turn."""
     risk: float = -math.inf
     """The screen's score, once it has been fitted."""
 
@@ -67,12 +71,12 @@ def pad(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
 def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -> Iterator[Row]:
     recall = Recall(Conversation(example.messages), Policy(), Ledger(), readings)
     claims = read_claims(example.reply)
-    neighbours: tuple[Value, ...] = ()
+    describer = Describer(recall)
     for index, (claim, vectors) in enumerate(zip(claims, paired(recall.embed(claims)), strict=True)):
         later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
-        found = {pair.earlier.id: (pair, features) for pair, features in candidates(later, vectors, recall, neighbours)}
+        found = {pair.earlier.id: (pair, features) for pair, features in zip(*describer(later, vectors), strict=True)}
         marked = _marked(example, claim, claims, recall)
-        missed = {each.id: (Pair(each, later, compare(each, later, recall, neighbours)), None) for each in marked}
+        missed = {each.id: (Pair(each, later, compare(each, later, recall)), None) for each in marked}
         for key, (pair, features) in (missed | found).items():
             unmarked = _unmarked_label(example, claim)
             label = example.label if key in missed else unmarked
@@ -80,6 +84,7 @@ def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -
             yield Row(
                 number,
                 example.topic,
+                example.domain * example.own,
                 example.kind,
                 held_out,
                 label,
@@ -87,8 +92,8 @@ def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -
                 index,
                 texts,
                 features,
+                (pair.earlier.claim.words, claim.words, recall.asked(recall.question).words),
             )
-        neighbours += claim.values
 
 
 def _unmarked_label(example: Example, claim: Claim) -> str:

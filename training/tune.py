@@ -22,8 +22,8 @@ WARM_UP = 0.04
 EASY_LOSS = 0.05
 EASY_KEPT = 0.25
 """After the first pass, only this share of the pairs that the model already gets right is seen again."""
-CLEAN_PER_PASS = {"agent": 1300, "chat": 350, "facts": 900}
-OTHER_CLEAN_PER_PASS = 200
+CLEAN_PER_PASS = {"agent": 900, "chat": 250, "facts": 800, "transcripts": 450}
+OTHER_CLEAN_PER_PASS = 130
 
 _ALLOWED = {  # by the order of `LABELS`; the loss is on the sum of the allowed classes
     "bad": (1, 0, 0, 0),
@@ -74,12 +74,12 @@ def _sample(rows: Sequence[Row], rng: random.Random) -> list[Row]:
     """Every labelled pair, and some of the many clean ones, mostly those that the screen lets through."""
     clean = defaultdict(list)
     for row in rows:
-        if row.label == "clean" and row.features:
+        if row.label == "clean" and row.features is not None:
             clean[row.topic].append(row)
     chosen = [row for row in rows if row.label != "clean"]
     for topic, pool in clean.items():
         pool.sort(key=lambda row: -(row.risk + rng.gauss(0, 1.2)))
-        chosen += pool[: CLEAN_PER_PASS.get(topic, OTHER_CLEAN_PER_PASS)]
+        chosen += pool[: CLEAN_PER_PASS.get(topic.partition("_")[0], OTHER_CLEAN_PER_PASS)]
     return chosen
 
 

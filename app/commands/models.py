@@ -11,8 +11,9 @@ def models(embedder: Embedder = DEFAULT_EMBEDDER, models_dir: ModelsDir = None) 
     from keepword.core.models import converted
     from keepword.judge.calibration import ADAPTER, Calibration
 
-    if not embedder.startswith("openai:"):
-        typer.echo(f"embedder  {converted(embedder, models_dir)}")
+    for name in dict.fromkeys([DEFAULT_EMBEDDER, embedder]):  # the judge always needs the default one's words
+        if not name.startswith("openai:"):
+            typer.echo(f"embedder  {converted(name, models_dir)}")
     typer.echo(f"judge     {converted(Calibration.load().base_model, models_dir, ADAPTER)}")
 
 

@@ -9,7 +9,8 @@ from typing import Final
 
 from pydantic import BaseModel
 
-from keepword.core.runtime import Embedder, Vectors
+from keepword.core.embedders import Embedder
+from keepword.core.runtime import Vectors
 from keepword.memory.claims import Claim, analyse, read_claims
 from keepword.memory.words import NEGATIONS, stem, terms, words
 from keepword.policies.packs.files import read_document

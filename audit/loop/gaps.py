@@ -12,9 +12,9 @@ from keepword.audit.benchmark.measures import MAX_UNSCORED
 from keepword.audit.benchmark.record import CaseRun
 from keepword.audit.loop.reconciled import Broken, ReconcileResult
 from keepword.audit.replay import report as replays
+from keepword.core.embedders import Embedder
 from keepword.core.errors import InputError
 from keepword.core.models import load_embedder
-from keepword.core.runtime import Embedder
 from keepword.core.verdict import Source
 from keepword.firewall import Settings
 from keepword.memory.claims import analyse, read_claims

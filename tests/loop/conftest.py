@@ -11,6 +11,7 @@ from keepword.firewall import engine
 from tests.benchmark.provider import Handler
 
 _EMBEDDER = functools.cache(engine.load_embedder)
+_WORDS = functools.cache(engine.load_words)
 _JUDGE = functools.cache(engine.LocalJudge)
 
 
@@ -19,6 +20,7 @@ def _isolated(monkeypatch):
     """The real models, loaded once, and no provider's key or address from outside."""
     monkeypatch.setattr(engine, "load_embedder", _EMBEDDER)
     monkeypatch.setattr(gaps, "load_embedder", _EMBEDDER)
+    monkeypatch.setattr(engine, "load_words", _WORDS)
     monkeypatch.setattr(engine, "LocalJudge", _JUDGE)
     for name in [name for name in os.environ if name.startswith(("OPENAI_", "ANTHROPIC_"))]:
         monkeypatch.delenv(name)

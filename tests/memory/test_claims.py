@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keepword.memory.claims import read_claims
-from keepword.memory.evidence import Evidence
+from keepword.memory.evidence import Evidence, is_backed
 from keepword.memory.passages import split_passages
 from keepword.memory.turns import admits_error
 from keepword.memory.values import read_ids, read_values
@@ -103,8 +103,8 @@ def test_passages_are_told_from_the_question(message):
 
 def test_a_tool_result_backs_only_what_it_says():
     evidence = Evidence('{"order": {"total": 72.5, "items": 30}}', True)
-    assert evidence.backs(read_claims("Your total is $72.50.")[0])
-    assert not evidence.backs(read_claims("Refunds take 30 days.")[0])
+    assert is_backed(read_claims("Your total is $72.50.")[0], [evidence])
+    assert not is_backed(read_claims("Refunds take 30 days.")[0], [evidence])
 
 
 @given(st.text() | st.text('0123456789,.:-$%| \n*#[]{}"amp', max_size=60))

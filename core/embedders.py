@@ -1,0 +1,95 @@
+"""The ways to turn texts into vectors without running a model here."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Final, Protocol
+
+import numpy as np
+
+from keepword.core.errors import ModelError
+from keepword.core.runtime import WORDS_FILE, Tokens, Vectors, loading
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Stored with the vectors, so that those of another model are never compared with ours."""
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a text."""
+
+
+class WordVectors:
+    """A text as the sum of its words' rows in the default embedder's vocabulary table, which takes microseconds."""
+
+    WIDTH: Final = 384
+    FIRST_WORD: Final = 1996
+    """The rows before it are single characters. From it on they are in order of frequency."""
+    COMMON_WORDS: Final = 200
+    """A word of this rank has half the weight of a rare one."""
+    CHARACTER_WEIGHT: Final = 0.3
+    CACHED_WORDS: Final = 1 << 14
+    _WORD: Final = re.compile(r"\w{1,40}")
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = f"words:{name}"
+        with loading(folder), np.load(folder / WORDS_FILE) as table:
+            self._rows, scales = table["rows"], table["scales"]
+        ranks = np.arange(len(scales), dtype=np.float32) - self.FIRST_WORD + 1
+        self._weights = scales * np.where(ranks > 0, ranks / (abs(ranks) + self.COMMON_WORDS), self.CHARACTER_WEIGHT)
+        tokens = Tokens(folder)
+        self._ids = lru_cache(self.CACHED_WORDS)(lambda word: tokens(word, marks=False))
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        sums = np.empty((len(texts), self.WIDTH), np.float32)
+        for row, text in enumerate(texts):
+            ids = np.array([token for word in self._WORD.findall(text.lower()) for token in self._ids(word)], np.intp)
+            sums[row] = self._weights[ids] @ self._rows[ids].astype(np.float32)
+        return unit(sums)
+
+
+class Joined:
+    """Two embedders side by side, so that a cosine is the mean of theirs."""
+
+    def __init__(self, first: Embedder, second: Embedder) -> None:
+        self.name = f"{first.name}+{second.name}"
+        self._parts = first, second
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        return unit(np.hstack([embed(texts) for embed in self._parts]))
+
+
+class EndpointEmbedder:
+    """An OpenAI-compatible embeddings endpoint."""
+
+    MAX_INPUTS: Final = 256
+    TIMEOUT_SECONDS: Final = 10
+
+    def __init__(self, model: str, url: str | None, api_key: str) -> None:
+        import openai
+
+        self.name = f"openai:{model}"
+        self._model = model
+        self._client = openai.OpenAI(base_url=url, api_key=api_key, timeout=self.TIMEOUT_SECONDS, max_retries=0)
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        import openai
+
+        rows = []
+        try:
+            for start in range(0, len(texts), self.MAX_INPUTS):
+                inputs = [text or " " for text in texts[start : start + self.MAX_INPUTS]]
+                answer = self._client.embeddings.create(model=self._model, input=inputs)
+                rows += [item.embedding for item in sorted(answer.data, key=lambda item: item.index)]
+        except openai.OpenAIError as error:
+            raise ModelError(
+                f"the embeddings endpoint {self._client.base_url} failed: {type(error).__name__}"
+            ) from None
+        return unit(np.array(rows, dtype=np.float32))
+
+
+def unit(vectors: Vectors) -> Vectors:
+    result: Vectors = vectors / np.sqrt(np.vecdot(vectors, vectors) + 1e-18)[..., None]
+    return result
