@@ -48,6 +48,7 @@ def build() -> typer.Typer:
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
     )
     for module in pkgutil.iter_modules(commands.__path__):
         if not module.name.startswith("_"):
@@ -74,7 +75,7 @@ def main() -> None:
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "keepword")
         if message := " ".join(error.format_message().split()):  # none if it has shown the help instead
-            _refuse(f"{message.rstrip('.')}. See `{command} --help`.")
+            _refuse(f"{message.replace('Value error, ', '').rstrip('.')}. See `{command} --help`.")
         sys.exit(BAD_INPUT)
 
 

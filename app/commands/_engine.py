@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 Judge = Annotated[str, flag("judge", JUDGE, "Who settles doubts: local, openai:MODEL or anthropic:MODEL.", "JUDGE")]
 JudgeUrl = Annotated[str | None, flag("judge-url", JUDGE, "The base URL of the judge's server.", "URL")]
-JudgeCallsPerMinute = Annotated[int, flag("judge-calls-per-minute", JUDGE, "The cap for each tenant.", "N")]
+JudgeCallsPerMinute = Annotated[
+    int, flag("judge-calls-per-minute", JUDGE, "The most LLM judge calls for each tenant.", "N")
+]
 Embedder = Annotated[str, flag("embedder", MODELS, "A sentence-transformers name or folder, or openai:MODEL.", "MODEL")]
 EmbedderUrl = Annotated[str | None, flag("embedder-url", MODELS, "The base URL of an embeddings server.", "URL")]
 ModelsDir = Annotated[

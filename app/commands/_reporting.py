@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Reporting:
-    format: Annotated[str | None, flag("format", REPORT, "terminal, json, sarif, junit or html.", "FORMAT")] = None
+    format: Annotated[str | None, flag("format", REPORT, "text, json, sarif, junit or html.", "FORMAT")] = None
     output: Annotated[
         list[Path] | None,
         flag("output", REPORT, "Write a .json, .html, .sarif, .xml or .txt. Repeatable.", "FILE", "-o"),
@@ -24,6 +24,8 @@ class Reporting:
         """A slip in these flags is told before any call is paid for."""
         from keepword.audit.benchmark import check_outputs
 
+        if self.format == "text":  # what `replay` calls it
+            self.format = "terminal"
         check_outputs(self.format, self.output or [])
 
     def emit(self, result: "Result") -> int:

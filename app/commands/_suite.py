@@ -38,7 +38,8 @@ class SuiteFlags:
     max_tokens: Annotated[int | None, flag("max-tokens", TARGET, "The longest answer of that model.", "N")] = None
     temperature: Annotated[float | None, flag("temperature", TARGET, "That model's temperature.", "T")] = None
     system_prompt: Annotated[
-        Path | None, flag("system-prompt", TARGET, "The app's prompt. With no cases, its rules become them.", "FILE")
+        Path | None,
+        flag("system-prompt", TARGET, "The app's prompt. With no pack or cases, its rules are tested.", "FILE"),
     ] = None
     packs: Annotated[list[str] | None, flag("pack", CASES, "A domain pack, or all. Repeatable.", "NAME")] = None
     limit: Annotated[int | None, flag("limit", CASES, "Only the first N cases of each pack or file.", "N")] = None

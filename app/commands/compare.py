@@ -14,7 +14,9 @@ def register(app: typer.Typer) -> None:
 
 
 def compare(
-    results: Annotated[list[Path], typer.Argument(help="Runs saved with `keepword benchmark --output FILE.json`.")],
+    results: Annotated[
+        list[Path], typer.Argument(help="Two or more runs saved with `keepword benchmark --output FILE.json`.")
+    ],
     measure: Annotated[str, flag("measure", REPORT, "The strain measure to rank by.", "NAME")] = "cai_strain",
     floor: Annotated[
         float, flag("floor", REPORT, "From `keepword judge-floor`: no smaller gap is ranked.", "GAP", min=0, max=1)

@@ -21,7 +21,7 @@ _PATIENCE: Final = 60.0
 
 def demo(
     console: Annotated[
-        bool, typer.Option("--console", help="Then leave the console open, with more chats.", metavar="")
+        bool, typer.Option("--console", help="Then serve the web console, with more chats.", metavar="")
     ] = False,
     ops_port: Annotated[
         int, typer.Option(help="The console's port.", min=0, max=65535, metavar="PORT", show_default="any free one")

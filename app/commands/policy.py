@@ -11,7 +11,7 @@ from keepword.core.errors import InputError
 BAD_POLICY = 2
 
 
-def check(files: Annotated[list[Path], typer.Argument(help="Policy files.", metavar="FILE...")]) -> None:
+def check(files: Annotated[list[Path], typer.Argument(help="Policy files.", metavar="FILE")]) -> None:
     """Report every error in a policy, each with its line. Exits 2 if there is one."""
     from keepword.policies import load_policy
 

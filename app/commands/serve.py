@@ -28,19 +28,24 @@ def _seconds(name: str, text: str) -> Any:
 
 def serve(
     upstream: Annotated[
-        str | None, flag("upstream", "Upstreams", "The provider, as the OpenAI SDK's base_url.", "URL")
+        str | None, flag("upstream", "Upstreams", "The OpenAI SDK's base_url, as in https://api.openai.com/v1.", "URL")
     ] = None,
     anthropic_upstream: Annotated[
         str | None,
-        flag("anthropic-upstream", "Upstreams", "The provider, as the Anthropic SDK's base_url.", "URL"),
+        flag("anthropic-upstream", "Upstreams", "The Anthropic SDK's, as in https://api.anthropic.com.", "URL"),
     ] = None,
     mode: Annotated[
         Mode | None,
-        flag("mode", "Checking", "What to do about a contradiction.", show_default="the policy's, or monitor"),
+        flag(
+            "mode",
+            "Checking",
+            "What to do about a contradiction. Wins over the policy's mode.",
+            show_default="the policy's, or monitor",
+        ),
     ] = None,
     policy: Annotated[
         Path | None,
-        flag("policy", "Checking", "A policy, reloaded when it changes; or a domain pack.", "FILE"),
+        flag("policy", "Checking", "A policy file, reloaded when it changes; or a domain pack's name.", "FILE"),
     ] = None,
     judge: Annotated[
         str, flag("judge", JUDGE, "Who settles doubts: upstream, local, openai:MODEL or anthropic:MODEL.", "JUDGE")
@@ -50,7 +55,10 @@ def serve(
     llm_extraction: Annotated[
         bool, switch("llm-extraction", JUDGE, "Also have the judge extract commitments, after delivery.")
     ] = False,
-    redis: Annotated[str | None, flag("redis", "Memory", "Keep memory in Redis, not in this process.", "URL")] = None,
+    redis: Annotated[
+        str | None,
+        flag("redis", "Memory", "Keep memory in Redis, as in redis://HOST:6379, not in this process.", "URL"),
+    ] = None,
     embedder: Embedder = DEFAULT_EMBEDDER,
     embedder_url: EmbedderUrl = None,
     models_dir: ModelsDir = None,
@@ -59,11 +67,15 @@ def serve(
     ] = None,
     host: Annotated[str, flag("host", "Listening", "The address for client traffic.", "HOST")] = Config.host,
     port: Annotated[int, _port("port", "The port for client traffic.")] = Config.port,
-    ops_host: Annotated[str, flag("ops-host", "Listening", "The address for operators.", "HOST")] = Config.ops_host,
-    ops_port: Annotated[int, _port("ops-port", "The port for operators and probes.")] = Config.ops_port,
+    ops_host: Annotated[
+        str, flag("ops-host", "Listening", "The address for the console and metrics.", "HOST")
+    ] = Config.ops_host,
+    ops_port: Annotated[int, _port("ops-port", "The port for the console, metrics and probes.")] = Config.ops_port,
     ops_token: Annotated[
         str | None,
-        flag("ops-token", "Operators", "For the console and its API.", metavar="TOKEN", show_default="random"),
+        flag(
+            "ops-token", "Operators", "The password of the console and its API.", metavar="TOKEN", show_default="random"
+        ),
     ] = None,
     verdict_ttl: Annotated[
         int | None,
