@@ -6,7 +6,7 @@ import inspect
 import threading
 import uuid
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar, overload
@@ -49,6 +49,9 @@ class Firewall:
         self.policy = base.model_copy(update={"mode": Mode(mode or base.mode), "rules": rules}).resolve(tenant=tenant)
         self._tenant = tenant
         self._engine = Engine(Settings(**settings))
+        self._lock = threading.Lock()
+        self._closed = False
+        self._under_way: set[Future[Any]] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="keepword-loop", daemon=True)
         self._thread.start()
@@ -112,13 +115,19 @@ class Firewall:
         self._submit(self._engine.erase(Scope(self._tenant, session))).result()
 
     def close(self) -> None:
-        if self._loop.is_closed():
-            return
-        if not self._opened.exception():
-            self._submit(self._engine.__aexit__()).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        """Checks that other threads have under way are finished first."""
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+        wait(self._under_way.copy())
+        try:
+            if not self._opened.exception():
+                asyncio.run_coroutine_threadsafe(self._engine.__aexit__(), self._loop).result()
+        finally:
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+            self._loop.close()
 
     def __enter__(self) -> Self:
         return self
@@ -133,10 +142,14 @@ class Firewall:
         await asyncio.to_thread(self.close)
 
     def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
-        if self._loop.is_closed():
-            work.close()
-            raise InputError("this Firewall has been closed")
-        return asyncio.run_coroutine_threadsafe(work, self._loop)
+        with self._lock:
+            if self._closed:
+                work.close()
+                raise InputError("this Firewall has been closed")
+            future = asyncio.run_coroutine_threadsafe(work, self._loop)
+            self._under_way.add(future)
+        future.add_done_callback(self._under_way.discard)
+        return future
 
     async def _check(
         self,

@@ -1,4 +1,6 @@
 import asyncio
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -59,3 +61,24 @@ def test_bad_arguments_are_named(firewall):
         Firewall(mode="strict")
     with pytest.raises(InputError, match=r"messages\[0\]"):
         firewall.check("Hi", messages=[{"content": "no role"}])
+
+
+def test_closing_lets_another_thread_finish_its_check():
+    firewall = Firewall(mode="repair", policy=Policy(deadlines=PATIENT))
+    firewall.check(THIRTY, question=ASK, session="a")
+    repairing, verdicts = threading.Event(), []
+
+    def slow_repair(prompt):
+        repairing.set()
+        time.sleep(0.5)
+        return THIRTY
+
+    def check():
+        verdicts.append(firewall.check(FORTY_FIVE, question=ASK, session="a", repair_with=slow_repair))
+
+    thread = threading.Thread(target=check, daemon=True)
+    thread.start()
+    assert repairing.wait(60)
+    firewall.close()
+    thread.join(60)
+    assert [verdict.outcome for verdict in verdicts] == ["repaired"]
