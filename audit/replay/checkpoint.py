@@ -70,6 +70,6 @@ def _judge_digest() -> bytes:
     digest = hashlib.blake2b()
     for package in (firewall, judge, memory):
         for path in sorted(Path(package.__path__[0]).rglob("*")):
-            if path.suffix in (".py", ".json", ".safetensors"):
+            if path.is_file() and path.parent.name != "__pycache__":
                 digest.update(path.read_bytes())
     return digest.digest()

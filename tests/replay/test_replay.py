@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from keepword.audit.replay import check, replay, run
+from keepword.audit.replay import check, checkpoint, replay, run
 from keepword.core.errors import InputError
 from keepword.firewall import Settings
 from keepword.policies.schema import Policy
@@ -100,6 +100,15 @@ def test_only_a_changed_conversation_is_checked_again(save, tmp_path):
     assert replay(save(text), checkpoint=tmp_path / "progress").n_flagged == 1
     again = replay(save(text.replace("45", "30")), checkpoint=tmp_path / "progress")
     assert (again.n_resumed, again.n_flagged) == (1, 0)
+
+
+def test_new_weights_of_any_kind_outdate_a_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint.judge, "__path__", [str(tmp_path)])
+    digests = set()
+    for weights in (b"old", b"new"):
+        (tmp_path / "screen.npz").write_bytes(weights)
+        digests.add(checkpoint._judge_digest.__wrapped__())
+    assert len(digests) == 2
 
 
 def test_another_file_is_never_taken_for_a_checkpoint(save, tmp_path):
