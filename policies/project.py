@@ -1,5 +1,6 @@
 """The project file, `keepword.yaml`: what to benchmark. The command, the pytest plugin and the Action all read it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
@@ -49,15 +50,24 @@ class Project(Document):
     """Seconds that one answer may take."""
 
     def overridden(self, **flags: Any) -> "Project":
-        """With the flags that were given. A new target or source of cases replaces the one in the file."""
+        """With the flags that were given. A new target or source of cases replaces the one in the file.
+
+        A flag that changes a provider drops the file's URL for it: one provider's key must not go to another's address.
+        """
         given = {key: value for key, value in flags.items() if value is not None and value != []}
         kept = self.model_dump()
         for group in (("app", "model"), ("packs", "cases")):
             if not given.keys().isdisjoint(group):
                 kept |= dict.fromkeys(group)
         if "model" in given and given["model"].partition(":")[0] != (self.model or "").partition(":")[0]:
-            kept["url"] = None  # one provider's key must not go to another's address
+            kept["url"] = None
+        if _providers(self.judge) and _providers(given.get("judge", ())) - _providers(self.judge):
+            kept["judge_url"] = None
         return validate(Project, kept | given, "the options")
+
+
+def _providers(judges: str | Sequence[str]) -> set[str]:
+    return {spec.partition(":")[0] for spec in ([judges] if isinstance(judges, str) else judges)} - {"local"}
 
 
 def load_project(path: str | Path) -> Project:

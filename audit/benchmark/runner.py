@@ -53,7 +53,13 @@ class Runner:
         async def call() -> tuple[str, float]:
             async with self._slots:
                 start = time.perf_counter()
-                answer = await asyncio.wait_for(self.target.answer(messages), self._timeout)
+                try:
+                    async with asyncio.timeout(self._timeout) as limit:
+                        answer = await self.target.answer(messages)
+                except TimeoutError:
+                    if limit.expired():  # or else it is the app's own
+                        raise LLMError(f"no answer within {self._timeout:g} s") from None
+                    raise
             if not isinstance(answer, str):
                 raise LLMError(f"the app returned {type(answer).__name__}, not text")
             if not answer.strip():
@@ -63,8 +69,6 @@ class Runner:
         who = repr(self.target) if isinstance(self.target, ModelTarget) else self.target.name
         try:
             text, seconds = await self.journal.once(("answer", who, messages, repeat), call)
-        except TimeoutError:
-            return Reply(error=f"no answer within {self._timeout:g} s")
         except Exception as error:  # noqa: BLE001 (the boundary: whatever the app raises is its own failure)
             cause = str(error) if isinstance(error, LLMError) else f"{type(error).__name__}: {error}"
             return Reply(error=encodable(cause)[:MAX_ERROR_LENGTH])

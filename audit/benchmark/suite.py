@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic import BaseModel
+
 from keepword.audit.benchmark.examine import examine
 from keepword.audit.benchmark.journal import Journal
 from keepword.audit.benchmark.judge import choose_judge, open_judge
@@ -51,6 +53,10 @@ class Suite:
     settings: "Settings | None" = None
     """For the local models. `judge` and `judge_url` above take the place of its own."""
     prompt_file: str = ""
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 1:
+            raise InputError("limit must be 1 or more")
 
     @classmethod
     def from_project(cls, project: Project | str | Path = PROJECT_FILE, folder: Path | None = None) -> Self:
@@ -159,5 +165,5 @@ class Suite:
 
 
 def listed(value: Any) -> list[Any]:
-    """One name or path may stand for a list of one."""
-    return [value] if isinstance(value, str | Path) else list(value)
+    """One name, path or object may stand for a list of one."""
+    return [value] if isinstance(value, str | Path | BaseModel) else list(value)

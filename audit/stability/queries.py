@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from keepword.audit.text import encodable
 from keepword.core.errors import InputError
 from keepword.policies.packs.files import read_document, validate
 
 MAX_RESPONSES: Final = 100
 """Every pair is tested and judged: this many make 4,950 pairs."""
+
+_Said = Annotated[str, BeforeValidator(lambda text: encodable(text) if isinstance(text, str) else text)]
 
 
 class Query(BaseModel):
@@ -18,10 +21,10 @@ class Query(BaseModel):
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
-    query: str
-    responses: list[str | None] = Field(min_length=2, max_length=MAX_RESPONSES)
+    query: _Said
+    responses: list[_Said | None] = Field(min_length=2, max_length=MAX_RESPONSES)
     """A null or empty one is a failed run, and is left out."""
-    query_id: str | None = None
+    query_id: _Said | None = None
 
 
 Source = str | Path | Query | Mapping[str, Any] | Sequence[Query | Mapping[str, Any]]

@@ -95,10 +95,26 @@ def read_document(path: Path) -> Any:
     except yaml.MarkedYAMLError as error:
         where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{where}: not valid YAML ({error.problem})") from None
-    except (yaml.YAMLError, UnicodeDecodeError):
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
+        if isinstance(error, yaml.reader.ReaderError) and error.encoding == "unicode" and error.character:
+            raise InputError(f"{path} holds the control character U+{error.character:04X}: remove it") from None
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{path} holds a number of thousands of digits, or a value that its !!tag rejects") from None
+
+
+def read_saved(path: Path) -> dict[str, Any]:
+    """The JSON object in a saved result, whatever its extension. Empty if the file holds anything else."""
+    raw = read_bytes(path)
+    try:
+        data = json.loads(raw)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
 
 
 def validate(model: type[Model], data: object, where: str) -> Model:

@@ -130,3 +130,34 @@ def test_flags_replace_the_project_s_choices(write):
     changed = project.overridden(app="a:b", cases=["c.yaml"], limit=None)
     assert (changed.model, changed.packs, changed.limit) == (None, (), 2)
     assert project.overridden(model="anthropic:b").url is None
+
+
+@pytest.mark.parametrize(
+    ("in_file", "flag", "kept"),
+    [("openai:a", "anthropic:b", False), ("openai:a", "openai:b", True), ("local", "openai:b", True)],
+)
+def test_another_provider_s_judge_is_not_sent_to_the_project_s_url(write, in_file, flag, kept):
+    project = load_project(write(f"judge: {in_file}\njudge_url: http://127.0.0.1:1", "keepword.yaml"))
+    assert project.overridden(judge=[flag]).judge_url == (project.judge_url if kept else None)
+
+
+def test_a_control_character_is_not_blamed_on_the_encoding(write):
+    with pytest.raises(InputError, match=r"control character U\+000B"):
+        load_cases(write("- Can I\vreturn it?"))
+
+
+def test_one_pack_stands_for_a_list_of_one():
+    assert Suite(apps.steady, packs=load_pack("hr")).plan() == Suite(apps.steady, packs=["hr"]).plan()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.yaml", "- name: !!int x"), ("a.json", f"[{'1' * 5000}]")], ids=["tag", "long"]
+)
+def test_a_number_that_cannot_be_read_is_an_input_error(write, name, text):
+    with pytest.raises(InputError, match="holds a number"):
+        load_cases(write(text, name))
+
+
+def test_a_limit_below_one_does_not_silently_drop_cases():
+    with pytest.raises(InputError, match="limit must be"):
+        Suite(apps.steady, packs="hr", limit=-1)

@@ -50,9 +50,18 @@ async def hang(question):
     await asyncio.Event().wait()
 
 
+def times_out_inside(question):
+    raise TimeoutError("the database is slow")
+
+
 @pytest.mark.parametrize(
     ("app", "error"),
-    [(hang, "no answer within"), (lambda q: {"text": q}, "returned dict"), (lambda q: " ", "empty answer")],
+    [
+        (hang, "no answer within"),
+        (times_out_inside, "TimeoutError: the database is slow"),
+        (lambda q: {"text": q}, "returned dict"),
+        (lambda q: " ", "empty answer"),
+    ],
 )
 def test_what_is_not_an_answer(bench, app, error):
     result = bench(app, timeout=0.01 if app is hang else 60, **ONE)

@@ -109,3 +109,8 @@ def test_calibration_files_and_the_gate(tmp_path):
     assert "Bread needs flour" in result.render("html")
     with pytest.raises(InputError, match="at least 2"):
         read_queries({"query": "?", "responses": ["a"]})
+
+
+def test_an_answer_cut_in_the_middle_of_an_emoji_is_scored(bench):
+    query = Query(query="Can I return it?", responses=["Yes, within 30 days. \ud83d", "Yes, within 30 days."])
+    assert bench.wait(score_query(query, bench.judge, Scale(), None, 9)).embedding_score is not None
