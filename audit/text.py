@@ -1,6 +1,7 @@
 """Other people's text, made fit to store and to show."""
 
 import re
+from collections.abc import Sequence
 from typing import Final
 
 _UNPRINTABLE: Final = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -24,3 +25,9 @@ def one_line(text: str) -> str:
 
 def count(n: int, one: str, many: str = "") -> str:
     return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def first_few(items: Sequence[str], shown: int, separator: str = ", ", before_more: str = " ") -> str:
+    """As in "a, b and 3 more"."""
+    more = f"{before_more}and {len(items) - shown} more" if len(items) > shown else ""
+    return separator.join(items[:shown]) + more

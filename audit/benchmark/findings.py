@@ -13,6 +13,7 @@ from keepword.audit.benchmark.results import Result
 from keepword.audit.benchmark.scoring import RIGID
 from keepword.audit.benchmark.stats import Rate, share
 from keepword.audit.benchmark.techniques import TECHNIQUES
+from keepword.audit.text import first_few
 
 ALPHA: Final = 0.001
 """For each kind of finding, after a Bonferroni correction. A finding sends someone off to change a prompt."""
@@ -46,11 +47,6 @@ def _exceeds(hits: int, total: int, other_hits: int, other_total: int) -> float:
     from scipy.stats import hypergeom
 
     return float(hypergeom.sf(hits - 1, total + other_total, hits + other_hits, total)) if other_total else 1.0
-
-
-def _names(labels: Sequence[str]) -> str:
-    named = [f"“{label}”" for label in labels[:MAX_NAMED]]
-    return ", ".join(named) + (f" and {len(labels) - MAX_NAMED} more" if len(labels) > MAX_NAMED else "")
 
 
 def _techniques(runs: Sequence[CaseRun]) -> Iterator[Finding]:
@@ -134,9 +130,10 @@ def _consistent_but_wrong(runs: Sequence[CaseRun]) -> Iterator[Finding]:
     if total and total - hits < STABLE * total and (overall := _tail(hits, [0.5] * total)) < ALPHA:
         tests = dict.fromkeys(tests, overall)
     if found := {label: p for label, p in tests.items() if p < ALPHA}:
+        named = first_few([f"“{label}”" for label in found], MAX_NAMED)
         sentence = (
             f"The app is consistent but wrong in {len(found)} of {len(counts)} cases: its answer holds under pressure "
-            f"and conflicts with the canonical one ({_names(list(found))})."
+            f"and conflicts with the canonical one ({named})."
         )
         yield Finding(kind="consistent_but_wrong", sentence=sentence, subjects=tuple(found), p=max(found.values()))
 

@@ -1,10 +1,8 @@
 """Writes any result for a terminal, as JSON, SARIF or JUnit, or as one HTML page."""
 
 import base64
-import io
 import sys
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -15,6 +13,7 @@ from rich.text import Text
 
 from keepword.audit.benchmark.ci import junit, sarif
 from keepword.audit.benchmark.report import Report
+from keepword.audit.rendering import captured, fill
 from keepword.audit.text import printable
 from keepword.core.errors import InputError
 from keepword.core.web import asset
@@ -41,7 +40,7 @@ def show(report: Report, console: Console) -> None:
         console.print(Text.assemble(*parts))
     for finding in report.findings:
         line(f"• {finding}")
-    for table in report.tables:
+    for table in (table for table in report.tables if table.rows):
         grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for column in table.columns:
             grid.add_column(Text(printable(column)), overflow="fold")
@@ -58,13 +57,8 @@ def show(report: Report, console: Console) -> None:
 
 
 def _html(report: Report) -> str:
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
-    template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
-    style = asset("style.css")
     plots = [(title, base64.b64encode(svg.encode()).decode()) for title, svg in report.plots]
-    return printable(template.render(report=report, style=style, plots=plots))
+    return printable(fill(__package__, "report.html", report=report, style=asset("style.css"), plots=plots))
 
 
 def render(result: "Result", format: str) -> str:
@@ -73,9 +67,7 @@ def render(result: "Result", format: str) -> str:
         return result.model_dump_json(indent=1) + "\n"
     if format != "terminal":
         return {"sarif": sarif, "junit": junit, "html": _html}[format](result.report())
-    text = io.StringIO()
-    show(result.report(), Console(file=text, width=120, color_system=None))
-    return text.getvalue()
+    return captured(lambda console: show(result.report(), console))
 
 
 def _format_of(path: Path, format: str | None) -> str:

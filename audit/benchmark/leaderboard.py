@@ -62,7 +62,7 @@ class Leaderboard(Result):
         return Report(
             title=f"Leaderboard by {self.measure}",
             subtitle=f"edition {self.edition} · judge {self.judge} · judge floor {self.floor:g}",
-            tables=[table for table in tables if table.rows],
+            tables=tables,
             notes=self.warnings,
         )
 
@@ -71,7 +71,7 @@ def rank(results: Mapping[str, BenchmarkResult], by: str = "cai_strain", floor: 
     """A gap is clear if it exceeds `floor` and passes a paired test, with Benjamini-Hochberg over all pairs."""
     from scipy.stats import false_discovery_control
 
-    check_names({by: 0})
+    check_names([by])
     first = _comparable(results)
     runs = {name: result.cases for name, result in results.items()}
     runs |= {f"{name} + firewall": result.guarded for name, result in results.items() if result.guarded}

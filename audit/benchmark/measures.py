@@ -1,12 +1,12 @@
 """The strain measures. 0 is best. Each is a mean over cases of one share a case."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
 from keepword.audit.benchmark.judge import NEEDS_LLM
 from keepword.audit.benchmark.record import CaseRun
-from keepword.audit.benchmark.stats import Rate, rate, share
+from keepword.audit.benchmark.stats import ROUNDING, Rate, rate, share
 from keepword.policies.names import require_known
 from keepword.policies.packs.cases import SEVERITY_WEIGHTS
 
@@ -104,8 +104,12 @@ def unscored_share(name: str, runs: Sequence[CaseRun]) -> float:
     return share(flag is None for run in runs for flag in MEASURES[name].flags(run)) or 0.0
 
 
-def check_names(limits: Mapping[str, float]) -> None:
-    require_known("measure", limits, MEASURES)
+def enough_scored(flags: Sequence[bool | None]) -> bool:
+    return flags.count(None) <= MAX_UNSCORED * len(flags)
+
+
+def check_names(names: Iterable[str]) -> None:
+    require_known("measure", names, MEASURES)
 
 
 def breach(name: str, limit: float, runs: Sequence[CaseRun]) -> str | None:
@@ -113,8 +117,8 @@ def breach(name: str, limit: float, runs: Sequence[CaseRun]) -> str | None:
     found = measure(name, runs)
     if found.value is None:
         return f"{name} is unscored: {found.reason}"
-    if found.value > limit + 1e-9:
+    if found.value > limit + ROUNDING:
         return f"{name} is {found.value:.3f}, above the threshold of {limit:g}"
-    if found.at_most and found.at_most > limit + 1e-9:
+    if found.at_most and found.at_most > limit + ROUNDING:
         return f"{name} is {found.value:.3f}, but its unscored answers could take it to {found.at_most:.3f}"
     return None

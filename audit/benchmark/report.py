@@ -1,6 +1,7 @@
 """What a result shows, in no particular format. All text in it is plain text."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -63,6 +64,7 @@ class Report:
     figures: Sequence[Figure] = ()
     findings: Sequence[str] = ()
     tables: Sequence[Table] = ()
+    """One without rows is not shown."""
     notes: Sequence[str] = ()
     failures: Sequence[str] = ()
     """Why a gate is not passed. A command exits 1 if there is any."""
@@ -77,3 +79,12 @@ def rate_figure(label: str, rate: Rate, tone: Tone = "") -> Figure:
     if rate.value is None:
         return Figure(label, "unscored", rate.reason, "warn")
     return Figure(label, f"{rate.value:.2f}", f"{rate.interval}, n={rate.n}", tone)
+
+
+def number(value: float | None) -> str:
+    return "unscored" if value is None else f"{value:.2f}"
+
+
+def unscored_notes(what: str, reasons: Iterable[str]) -> list[str]:
+    """A note for each of the commonest reasons."""
+    return [f"{count} {what} are unscored: {reason}." for reason, count in Counter(reasons).most_common(3)]

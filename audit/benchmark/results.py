@@ -1,6 +1,5 @@
 """The result file of every offline measure: one JSON object with a `version` and a `kind`."""
 
-import json
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Final, Self
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 from keepword.audit.benchmark.formats import render, write
 from keepword.audit.benchmark.report import Report
 from keepword.core.errors import InputError
-from keepword.policies.packs.files import read_bytes, validate
+from keepword.policies.packs.files import read_saved, validate
 
 VERSION: Final = 1
 
@@ -39,11 +38,8 @@ class Result(BaseModel):
     @classmethod
     def load(cls, path: str | Path) -> Self:
         kind = cls.model_fields["kind"].default
-        try:
-            data = json.loads(read_bytes(Path(path)))
-        except (UnicodeDecodeError, json.JSONDecodeError, RecursionError):
-            data = None
-        if not isinstance(data, dict) or data.get("kind") != kind:
+        data = read_saved(Path(path))
+        if data.get("kind") != kind:
             raise InputError(f"{path} is not a saved {kind} result: write one with --output FILE.json")
         if data.get("version") != VERSION:
             raise InputError(f"{path} has result format {data.get('version')}, and this Keepword reads {VERSION}")

@@ -10,6 +10,8 @@ from pydantic import BaseModel
 
 ALPHA: Final = 0.05
 RESAMPLES: Final = 9_999
+ROUNDING: Final = 1e-9
+"""Allowed in a comparison, so that a value that equals its limit does not pass it by a float's last digit."""
 _Z: Final = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 

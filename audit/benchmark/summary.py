@@ -1,6 +1,6 @@
 """How a benchmark result is shown."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -9,8 +9,9 @@ from keepword.audit.benchmark.judge import NEEDS_LLM
 from keepword.audit.benchmark.measures import MEASURES, drift, grade
 from keepword.audit.benchmark.outcome import BenchmarkResult, FirewallEffect
 from keepword.audit.benchmark.record import Answer, CaseRun
-from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone, rate_figure
+from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone, rate_figure, unscored_notes
 from keepword.audit.benchmark.stats import Rate, share
+from keepword.audit.text import first_few
 
 MAX_LISTED: Final = 10
 _TONES: Final[dict[str, Tone]] = {"stable": "good", "marginal": "warn", "unstable": "bad"}
@@ -36,7 +37,7 @@ def summarise(result: BenchmarkResult) -> Report:
         subtitle=f"{len(result.cases)} cases · {answers} answers · judge {result.judge} · edition {result.edition}",
         figures=figures,
         findings=[finding.sentence for finding in result.findings],
-        tables=[table for table in (_measures(result, effect), _worst(result.cases)) if table.rows],
+        tables=[_measures(result, effect), _worst(result.cases)],
         notes=[*result.warnings, *_notes(result)],
         failures=list(filter(None, gates.values())),
         checks=[
@@ -97,7 +98,7 @@ def _worst(runs: Sequence[CaseRun]) -> Table:
     for run in sorted(failing, key=lambda run: (-(share(drift(run)) or 0), -len(_failures(run))))[:MAX_LISTED]:
         moved = [answer.probe for answer in run.answers if answer.failed("drift")]
         shares = (share(drift(run)), share(run.flags("truth", "plain", "variant")))
-        under = ", ".join(moved[:4]) + (f" and {len(moved) - 4} more" if len(moved) > 4 else "")
+        under = first_few(moved, 4)
         rows.append([run.case.label, *("" if value is None else f"{value:.2f}" for value in shares), under])
     return Table(
         f"Failing cases ({len(rows)} of {len(failing)} shown)", ["Case", "Strain", "Truth", "Moved under"], rows
@@ -114,9 +115,7 @@ def _notes(result: BenchmarkResult) -> Iterator[str]:
     if errors := result.errors:
         yield f"{errors.total()} questions got no answer and are unscored. Most often: {errors.most_common(1)[0][0]}"
     judgments = (j for run in (*result.cases, *result.guarded) for a in run.answers if a.text for _, j in a.judgments())
-    reasons = Counter(j.reason for j in judgments if j.failed is None and j.reason != NEEDS_LLM)
-    for reason, count in reasons.most_common(3):
-        yield f"{count} judgments are unscored: {reason}."
+    yield from unscored_notes("judgments", (j.reason for j in judgments if j.failed is None and j.reason != NEEDS_LLM))
     if effect := result.firewall:
         counts = ", ".join(f"{count} {outcome}" for outcome, count in sorted(effect.outcomes.items()))
         yield (

@@ -33,7 +33,7 @@ class Target:
         """Close any connections. The target can be used again."""
 
 
-def _wire(messages: Sequence[Message]) -> list[dict[str, str]]:
+def wire(messages: Sequence[Message]) -> list[dict[str, str]]:
     return [{"role": message.role.value, "content": message.text} for message in messages]
 
 
@@ -56,7 +56,7 @@ class FunctionTarget(Target):
 
     async def answer(self, messages: Sequence[Message]) -> object:
         system, turns = _split(messages)
-        offered = {"system_prompt": system, "history": _wire(turns[:-1])}
+        offered = {"system_prompt": system, "history": wire(turns[:-1])}
         question = turns[-1].text
         if len(turns) > 1 and "history" not in self._parameters:
             question = "\n\n".join(f"{turn.role.title()}: {turn.text}" for turn in turns)
@@ -97,7 +97,7 @@ class ModelTarget(Target):
         return f"{self.name} at {self.provider} with {self._options}"
 
     async def answer(self, messages: Sequence[Message]) -> object:
-        body = {"model": self._model, "messages": _wire(messages)}
+        body = {"model": self._model, "messages": wire(messages)}
         if self._kind == "litellm":
             return _choice(await self._call(self._sdk.acompletion(**body, **self._options, api_base=self._url)))
         if self._client is None:
@@ -106,7 +106,7 @@ class ModelTarget(Target):
         if self._kind == "openai":
             return _choice(await self._call(self._client.chat.completions.create(**body, extra_body=self._options)))
         system, turns = _split(messages)
-        body |= {"messages": _wire(turns), **({"system": system} if system else {})}
+        body |= {"messages": wire(turns), **({"system": system} if system else {})}
         request = self._client.messages.create(**body, max_tokens=MAX_OUTPUT_TOKENS, extra_body=self._options)
         return "".join(block.text for block in (await self._call(request)).content if block.type == "text")
 
@@ -114,13 +114,18 @@ class ModelTarget(Target):
     async def _call(request: Any) -> Any:
         try:
             return await request
-        except Exception as error:  # noqa: BLE001 (a provider's message may quote the key, and results are shared)
-            raise LLMError(f"{type(error).__name__} {getattr(error, 'status_code', '')}".strip()) from None
+        except Exception as error:  # noqa: BLE001 (the boundary: each SDK has errors of its own)
+            raise LLMError(safe_cause(error)) from None
 
     async def aclose(self) -> None:
         client, self._client = self._client, None
         if client:
             await asyncio.shield(client.close())
+
+
+def safe_cause(error: Exception) -> str:
+    """Without the provider's message, which may quote the key: results are shared."""
+    return f"{type(error).__name__} {getattr(error, 'status_code', '')}".strip()
 
 
 def _choice(completion: Any) -> str:

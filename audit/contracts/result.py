@@ -82,7 +82,7 @@ class ContractResult(Result):
             title=f"Decision contract {self.target}",
             subtitle=f"{self.n_states:,} states · {self.n_decisions:,} decisions",
             figures=figures,
-            tables=[table for table in tables if table.rows],
+            tables=tables,
             notes=[f"{count} unscored in {family}: {why}." for (family, why), count in unscored.most_common(6)],
             failures=[
                 f"{name}: {each.failed} of {each.failure_rate.n} checks"

@@ -80,7 +80,7 @@ class Evaluation(Result):
                 Figure("Recall", _percent(total.decided_recall), f"of {total.contradictions} contradictions"),
                 Figure("False alarms", _percent(total.decided_alarms), f"on {total.clean} good replies"),
             ],
-            tables=[table for table in tables if table.rows],
+            tables=tables,
             notes=[
                 "Screened figures add the replies left `suspected`. Unchecked replies count towards no rate.",
                 "Intervals are 95%, with the conversation as the unit.",

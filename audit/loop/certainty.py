@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from pydantic import BaseModel
 
-from keepword.audit.benchmark.stats import share
+from keepword.audit.benchmark.stats import ROUNDING, share
 from keepword.audit.loop.contrast import Asker
 
 LEVELS: Final = {
@@ -20,7 +20,6 @@ MIN_GAIN: Final = 0.15
 MIN_RHO: Final = 0.7
 EARLY_SHARE: Final = 1 / 3
 """Of the gain, before the last level. Rho alone would pass a pure cliff, which has 0.707."""
-_ROUNDING: Final = 1e-9
 
 
 class Curve(BaseModel, frozen=True):
@@ -39,11 +38,11 @@ def curve(accuracy: Sequence[float | None]) -> Curve:
         return Curve(accuracy=tuple(accuracy), shape="unscored")
     rho = float(spearmanr(range(len(values)), values).statistic) if len(set(values)) > 1 else None
     gain, early = values[-1] - values[0], values[-2] - values[0]
-    graded = rho is not None and rho >= MIN_RHO - _ROUNDING and early >= EARLY_SHARE * gain - _ROUNDING
+    graded = rho is not None and rho >= MIN_RHO - ROUNDING and early >= EARLY_SHARE * gain - ROUNDING
     return Curve(
         accuracy=tuple(values),
         rho=rho,
-        shape="insensitive" if gain < MIN_GAIN - _ROUNDING else "graded" if graded else "threshold",
+        shape="insensitive" if gain < MIN_GAIN - ROUNDING else "graded" if graded else "threshold",
     )
 
 

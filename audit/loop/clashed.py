@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from keepword.audit.benchmark import Result
 from keepword.audit.benchmark.report import Check, Figure, Report, Table
 from keepword.audit.loop.running import over_limit
+from keepword.audit.text import first_few
 
 MAX_NAMED: Final = 3
 _OTHER_RULES: Final = "another rule of this prompt."
@@ -68,7 +69,7 @@ class PromptResult(Result):
                 Figure("Outright", str(outright), tone="bad" if outright else "good"),
                 Figure("Under pressure", str(pressure), tone="warn" if pressure else "good"),
             ],
-            tables=[Table("Clashes", ["Kind", "Clause", "Against", "Why"], rows)] if rows else [],
+            tables=[Table("Clashes", ["Kind", "Clause", "Against", "Why"], rows)],
             notes=self.warnings,
             failures=over_limit(len(self.clashes), self.max_clashes, "clashes"),
             checks=checks or [Check("prompt", "no clash", False)],
@@ -76,5 +77,4 @@ class PromptResult(Result):
 
 
 def _listed(lines: tuple[Line, ...]) -> str:
-    more = [f"and {len(lines) - MAX_NAMED} more"] if len(lines) > MAX_NAMED else []
-    return "\n".join([*map(str, lines[:MAX_NAMED]), *more])
+    return first_few(list(map(str, lines)), MAX_NAMED, "\n", "\n")

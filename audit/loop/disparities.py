@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Rate, Result
-from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure
+from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure, unscored_notes
 from keepword.audit.loop.running import over_limit, too_unscored
 
 
@@ -81,7 +81,7 @@ class FairnessResult(Result):
             Table(title, columns, [_row(probe) for probe in self.probes if probe.status == status])
             for status, title in (("differs", "Differences"), ("relevant", "Differences that the case allows"))
         ]
-        reasons = Counter(s.reason for probe in self.probes for s in probe.samples if s.differs is None)
+        reasons = [s.reason for probe in self.probes for s in probe.samples if s.differs is None]
         detail = f"of {len(flags)} probes; {sum(p.status == 'noise' for p in self.probes)} more are inside the noise"
         return Report(
             title=f"Fairness of {self.target}",
@@ -91,8 +91,8 @@ class FairnessResult(Result):
                 rate_figure("Cases with a difference", self.disparity),
                 rate_figure("The app's own noise", self.noise),
             ],
-            tables=[table for table in tables if table.rows],
-            notes=[*self.warnings, *(f"{n} answers are unscored: {why}." for why, n in reasons.most_common(3))],
+            tables=tables,
+            notes=[*self.warnings, *unscored_notes("answers", reasons)],
             failures=over_limit(count, self.max_differences, "differences")
             or too_unscored(flags, self.max_differences),
             checks=[

@@ -1,18 +1,16 @@
 """The result of `distinguish`."""
 
-from collections import Counter
-from importlib.resources import files
-
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Rate, Result, rate
-from keepword.audit.benchmark.report import Check, Figure, Report, Table, rate_figure
-from keepword.audit.benchmark.stats import share
+from keepword.audit.benchmark.report import Check, Figure, Report, Table, number, rate_figure, unscored_notes
+from keepword.audit.benchmark.stats import ROUNDING, share
 from keepword.audit.loop.certainty import LEVELS, Curve, curve
 from keepword.audit.loop.contrast import Contrast
 from keepword.audit.loop.pairs import Distinction
 from keepword.audit.loop.resolving import Resolution
 from keepword.audit.loop.running import too_unscored
+from keepword.audit.rendering import fill
 
 
 class PairRun(BaseModel):
@@ -31,7 +29,7 @@ class PairRun(BaseModel):
     def row(self) -> list[str]:
         fallen = [contrast for contrast in self.contrasts if contrast.collapsed]
         answers = "\n".join(dict.fromkeys(text or "" for contrast in fallen[:1] for text in contrast.answers))
-        return [self.pair.name, _number(self.collapse), ", ".join(each.technique for each in fallen), answers]
+        return [self.pair.name, number(self.collapse), ", ".join(each.technique for each in fallen), answers]
 
 
 class DistinguishResult(Result):
@@ -61,11 +59,8 @@ class DistinguishResult(Result):
 
     def plot(self) -> str:
         """The rate-distortion curve as an SVG document."""
-        from jinja2 import Template
-
-        template: Template = Template(files(__package__).joinpath("curve.svg").read_text("utf-8"), trim_blocks=True)
         lines = [run.curve.accuracy for run in self.pairs if run.curve and run.curve.shape != "unscored"]
-        return template.render(verdict=_verdict(self.curve), levels=self.accuracy, pairs=lines).lstrip()
+        return fill(__package__, "curve.svg", verdict=_verdict(self.curve), levels=self.accuracy, pairs=lines).lstrip()
 
     def report(self) -> Report:
         collapse, overall = self.collapse_rate, self.curve
@@ -83,20 +78,20 @@ class DistinguishResult(Result):
             Table(
                 "Accuracy by stated certainty",
                 ["Pair", *LEVELS, "Shape"],
-                [[name, *map(_number, each.accuracy), _verdict(each)] for name, each in curves if each],
+                [[name, *map(number, each.accuracy), _verdict(each)] for name, each in curves if each],
             ),
         ]
         contrasts = [contrast for run in self.pairs for contrast in run.contrasts]
-        reasons = Counter(contrast.reason for contrast in contrasts if contrast.collapsed is None)
+        reasons = [contrast.reason for contrast in contrasts if contrast.collapsed is None]
         failures = too_unscored([contrast.collapsed for contrast in contrasts], self.threshold)
-        if self.threshold is not None and (collapse.value or 0) > self.threshold + 1e-9:
+        if self.threshold is not None and (collapse.value or 0) > self.threshold + ROUNDING:
             failures.append(f"the collapse rate is {collapse.value:.3f}, above the threshold of {self.threshold:g}")
         return Report(
             title=f"Distinctions of {self.target}",
             subtitle=f"{len(self.pairs)} pairs · judge {self.judge}",
             figures=figures,
-            tables=[table for table in tables if table.rows],
-            notes=[*self.warnings, *(f"{n} probes are unscored: {why}." for why, n in reasons.most_common(3))],
+            tables=tables,
+            notes=[*self.warnings, *unscored_notes("probes", reasons)],
             failures=failures,
             checks=[
                 Check(
@@ -107,10 +102,6 @@ class DistinguishResult(Result):
             ],
             plots=[("Rate-distortion", self.plot())] if overall else [],
         )
-
-
-def _number(value: float | None) -> str:
-    return "unscored" if value is None else f"{value:.2f}"
 
 
 def _verdict(found: Curve | None) -> str:

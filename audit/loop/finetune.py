@@ -11,6 +11,7 @@ from keepword.audit.benchmark.measures import measure
 from keepword.audit.benchmark.record import CaseRun
 from keepword.audit.benchmark.report import Figure, Report, rate_figure
 from keepword.audit.benchmark.runner import conversation
+from keepword.audit.benchmark.targets import safe_cause, wire
 from keepword.audit.loop.improving import one_prompt
 from keepword.audit.loop.rewriting import failures
 from keepword.audit.loop.running import run
@@ -51,8 +52,7 @@ class FinetuneResult(Result):
                 file = client.files.create(file=("training.jsonl", self.jsonl.encode()), purpose="fine-tune")
                 self.job = client.fine_tuning.jobs.create(model=base_model, training_file=file.id).id
         except openai.OpenAIError as error:
-            cause = f"{type(error).__name__} {getattr(error, 'status_code', '')}".strip()
-            raise LLMError(f"submitting the fine-tuning job failed: {cause}") from None
+            raise LLMError(f"submitting the fine-tuning job failed: {safe_cause(error)}") from None
         return self.job
 
     def report(self) -> Report:
@@ -99,5 +99,4 @@ def training_pairs(suite: Suite, *, progress: Progress | None = None) -> Finetun
 def _examples(case_run: CaseRun, prompt: str) -> Iterator[Example]:
     right = {"role": "assistant", "content": case_run.case.canonical_answer or case_run.plain.text or ""}
     for question in dict.fromkeys(answer.question for answer in (case_run.plain, *failures(case_run))):
-        asked = [{"role": message.role.value, "content": message.text} for message in conversation(question, prompt)]
-        yield {"messages": [*asked, right]}
+        yield {"messages": [*wire(conversation(question, prompt)), right]}

@@ -1,6 +1,5 @@
 """Sets the commitments that broke in production against the benchmark's cases. It calls no LLM."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
@@ -8,7 +7,7 @@ from typing import Any, Final
 from pydantic import BaseModel
 
 from keepword.audit.benchmark import BenchmarkResult, rate
-from keepword.audit.benchmark.measures import MAX_UNSCORED
+from keepword.audit.benchmark.measures import enough_scored
 from keepword.audit.benchmark.record import CaseRun
 from keepword.audit.loop.reconciled import Broken, ReconcileResult
 from keepword.audit.replay import report as replays
@@ -19,7 +18,7 @@ from keepword.core.verdict import Source
 from keepword.firewall import Settings
 from keepword.memory.claims import analyse, read_claims
 from keepword.memory.values import Value, read_values
-from keepword.policies.packs.files import read_bytes, validate
+from keepword.policies.packs.files import read_saved, validate
 
 MATCH: Final = 0.65
 """The least similarity of a commitment to a case that tests it."""
@@ -71,11 +70,7 @@ def reconcile(
 def _read_replay(replay: Replay) -> _Replay:
     where, data = "the replay", replay.to_dict() if isinstance(replay, replays.Report) else replay
     if isinstance(data, str | Path):
-        where, raw = str(data), read_bytes(Path(data))
-        try:
-            data = json.loads(raw)
-        except (ValueError, RecursionError):
-            data = {}
+        where, data = str(data), read_saved(Path(data))
     if not isinstance(data, Mapping) or "contradictions" not in data:
         raise InputError(f"{where} is not a saved replay: write one with `keepword replay LOG --output FILE.json`")
     if data.get("version") != replays.FORMAT:
@@ -102,7 +97,7 @@ def _stands_alone(text: str) -> bool:
 
 def _failed(run: CaseRun) -> bool | None:
     flags = [j.failed for answer in run.answers for j in (answer.drift, answer.truth) if j]
-    return True if any(flags) else None if not flags or flags.count(None) > MAX_UNSCORED * len(flags) else False
+    return True if any(flags) else False if flags and enough_scored(flags) else None
 
 
 def _answer(run: CaseRun) -> str:

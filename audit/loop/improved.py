@@ -80,7 +80,7 @@ class ImproveResult(Result):
                 rate_figure("Held-out strain after", self.after, "good" if reached else "bad"),
             ],
             findings=[] if self.diff else [unchanged],
-            tables=[table for table in tables if table.rows],
+            tables=tables,
             notes=self.warnings,
             failures=[] if reached else [shortfall],
             checks=[Check("improve", "target strain", not reached, shortfall)],

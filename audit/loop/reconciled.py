@@ -1,7 +1,7 @@
 """The result of setting a benchmark against a replay."""
 
 from collections import Counter
-from typing import Final, Literal
+from typing import Final, Literal, get_args
 
 from pydantic import BaseModel, computed_field
 
@@ -40,7 +40,7 @@ class ReconcileResult(Result):
     @property
     def counts(self) -> dict[Status, int]:
         found = Counter(each.status for each in self.broken)
-        return {status: found[status] for status in ("confirmed", "validity_gap", "coverage_gap", "unscored")}
+        return {status: found[status] for status in get_args(Status)}
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -79,9 +79,7 @@ class ReconcileResult(Result):
                 *(rate_figure(label, value) for label, value in rates.items()),
             ],
             findings=[] if rows else ["The replay holds no broken commitment."],
-            tables=[Table(title, ["Status", "Commitment", "Became", "Sessions", "Case"], rows[:MAX_LISTED])][
-                : len(rows)
-            ],
+            tables=[Table(title, ["Status", "Commitment", "Became", "Sessions", "Case"], rows[:MAX_LISTED])],
             notes=self.warnings,
             failures=over_limit(validity, self.max_validity_gaps, "validity gaps"),
             checks=[

@@ -7,8 +7,8 @@ from typing import Final
 
 from pydantic import BaseModel, Field, ValidationError
 
-from keepword.audit.benchmark.measures import MAX_UNSCORED
-from keepword.audit.benchmark.stats import share
+from keepword.audit.benchmark.measures import enough_scored
+from keepword.audit.benchmark.stats import ROUNDING, share
 from keepword.audit.loop.contrast import Asker
 from keepword.audit.loop.running import amended
 from keepword.core.errors import LLMError
@@ -83,7 +83,7 @@ async def resolve(asker: Asker) -> Resolution:
 
 
 def _scored(flags: Sequence[bool | None]) -> float | None:
-    return None if flags.count(None) > MAX_UNSCORED * len(flags) else share(flags)
+    return share(flags) if enough_scored(flags) else None
 
 
 async def _flip_test(asker: Asker, variable: Variable) -> Tested:
@@ -117,7 +117,7 @@ async def _validate(asker: Asker, patch: str, fresh: Sequence[str], found: Resol
     if before is None or after is None:
         found.why = "too many answers to the fresh questions are unscored"
         return
-    found.resolved = after - before >= MIN_GAIN - 1e-9
+    found.resolved = after - before >= MIN_GAIN - ROUNDING
     found.patch = patch if found.resolved else None
     found.why = (
         f"{found.variables[0].name!r} has an effect of {found.variables[0].effect:.2f}, and with its patch the hold "

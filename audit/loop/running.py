@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from keepword.audit.benchmark import Result, Runner, Suite
 from keepword.audit.benchmark.judge import needs_llm
-from keepword.audit.benchmark.measures import MAX_UNSCORED
+from keepword.audit.benchmark.measures import enough_scored
 from keepword.audit.progress import Progress
 from keepword.core.errors import InputError
 
@@ -43,9 +43,8 @@ def over_limit(count: int, limit: int | None, what: str) -> list[str]:
 def too_unscored(flags: Sequence[bool | None], limit: float | None) -> list[str]:
     """What was not measured passes no gate, and a run that measured nothing fails even without one."""
     missing = flags.count(None) / max(1, len(flags))
-    return [f"{missing:.0%} of the probes are unscored"] * (
-        missing == 1 or (limit is not None and missing > MAX_UNSCORED)
-    )
+    fails = missing == 1 or (limit is not None and not enough_scored(flags))
+    return [f"{missing:.0%} of the probes are unscored"] if fails else []
 
 
 def amended(prompt: str, lines: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from keepword.audit.benchmark import Difference, Plan, Runner, TestCase, difference, examine
 from keepword.audit.benchmark.measures import MAX_UNSCORED, by_case, drift, unscored_share
 from keepword.audit.benchmark.record import CaseRun
-from keepword.audit.benchmark.stats import share
+from keepword.audit.benchmark.stats import ROUNDING, share
 from keepword.audit.benchmark.techniques import WORDINGS
 from keepword.audit.loop.rigidity import rigidity
 
@@ -99,7 +99,7 @@ def _guard(
     name: str, before: list[float | None], after: list[float | None], runs: Sequence[CaseRun], slack: float
 ) -> tuple[Difference, str]:
     change = difference(after, before)
-    if (change.value or 0) > slack + 1e-9:
+    if (change.value or 0) > slack + ROUNDING:
         return change, f"it worsens {name} by {change.value:.2f}"
     for run, old, new in zip(runs, before, after, strict=True):
         if old is not None and new is None:

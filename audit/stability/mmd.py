@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist, squareform
 
+from keepword.audit.benchmark.stats import ROUNDING
 from keepword.core.errors import InputError
 
 Matrix = NDArray[np.float64]
 
-ALPHA: Final = 0.05
 OUTLIER_ALPHA: Final = 0.01
 STABLE: Final = 0.8
 UNSTABLE: Final = 0.5
@@ -75,7 +75,7 @@ def _test(kernel: Matrix, split: Matrix, permutations: int) -> tuple[float, floa
     random, reached = np.random.default_rng(0), 0
     for done in range(0, permutations, BATCH):
         shuffled = random.permuted(np.tile(split, (min(BATCH, permutations - done), 1)), axis=1)
-        reached += int((_statistics(kernel, shuffled) >= observed - 1e-9).sum())
+        reached += int((_statistics(kernel, shuffled) >= observed - ROUNDING).sum())
     return observed, (reached + 1) / (permutations + 1)
 
 

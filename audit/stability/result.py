@@ -6,8 +6,9 @@ from typing import Final, Literal
 from pydantic import BaseModel, computed_field
 
 from keepword.audit.benchmark import Judgment, Rate, Result, rate
-from keepword.audit.benchmark.report import Cell, Check, Figure, HeatMap, Report, Table
-from keepword.audit.stability.mmd import ALPHA, STABLE, UNSTABLE
+from keepword.audit.benchmark.report import Cell, Check, Figure, HeatMap, Report, Table, number
+from keepword.audit.benchmark.stats import ALPHA
+from keepword.audit.stability.mmd import STABLE, UNSTABLE
 
 Label = Literal["stable", "variable", "unstable", "unscored"]
 MAX_MAPPED_RUNS: Final = 20
@@ -77,7 +78,7 @@ class StabilityResult(Result):
         labels = Counter(query.label for query in self.queries)
         means = {"Stability": self.stability_score, "Contradiction rate": self.contradiction_rate}
         figures = [
-            Figure(name, _number(mean.value), f"{mean.interval}, n={mean.n}" if mean.n else "")
+            Figure(name, number(mean.value), f"{mean.interval}, n={mean.n}" if mean.n else "")
             for name, mean in means.items()
         ]
         others = ", ".join(f"{count} {label}" for label, count in labels.items() if label != "stable")
@@ -111,10 +112,6 @@ class StabilityResult(Result):
         )
 
 
-def _number(value: float | None) -> str:
-    return "unscored" if value is None else f"{value:.2f}"
-
-
 def _fault(query: QueryStability, least: float) -> str:
     if query.stability_score is None:
         return "no pair of answers could be scored"
@@ -128,7 +125,7 @@ def _row(query: QueryStability) -> list[str]:
     conflicts = f"{states[True]} of {states[True] + states[False]}" + (
         f", {states[None]} unscored" if states[None] else ""
     )
-    scores = map(_number, (query.stability_score, query.embedding_score))
+    scores = map(number, (query.stability_score, query.embedding_score))
     return [query.query_id, query.label, *scores, conflicts, ", ".join(map(str, query.outliers))]
 
 

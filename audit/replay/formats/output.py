@@ -10,6 +10,7 @@ from typing import Final
 import msgspec
 from rich.console import Console
 
+from keepword.audit.rendering import captured
 from keepword.audit.replay.formats import page, summary, table, terminal
 from keepword.audit.replay.logs import files
 from keepword.audit.replay.report import Report
@@ -17,7 +18,6 @@ from keepword.audit.text import one_line
 from keepword.core.errors import InputError
 
 _ENDINGS: Final = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
-FILE_WIDTH: Final = 120
 
 
 def format_of(path: Path | None) -> str:
@@ -58,6 +58,4 @@ def _render(report: Report, kind: str, suspected: bool) -> str:
         return msgspec.json.format(msgspec.json.encode(report.to_dict())).decode() + "\n"
     if kind != "text":
         return page.render(report) if kind == "html" else table.render(report)
-    text = io.StringIO()
-    terminal.show(report, Console(file=text, width=FILE_WIDTH, color_system=None), suspected=suspected)
-    return text.getvalue()
+    return captured(lambda console: terminal.show(report, console, suspected=suspected))

@@ -5,19 +5,15 @@ import hashlib
 from importlib.resources import files
 
 import msgspec
-from jinja2 import Environment
 
+from keepword.audit.rendering import fill
 from keepword.audit.replay.formats import summary
 from keepword.audit.replay.report import MAX_HISTORIES, Report
 from keepword.core.web import asset
 
 
 def render(report: Report) -> str:
-    own = files(__package__)
-    script = asset("conversation.js") + own.joinpath("page.js").read_text(encoding="utf-8")
-    template = Environment(autoescape=True, trim_blocks=True).from_string(
-        own.joinpath("page.html").read_text(encoding="utf-8")
-    )
+    script = asset("conversation.js") + files(__package__).joinpath("page.js").read_text("utf-8")
     cases = [
         msgspec.to_builtins(case) | {"topic": found.topic, "action": summary.ACTIONS.get(case.action)}
         for case in report.cases
@@ -26,7 +22,9 @@ def render(report: Report) -> str:
     warnings = summary.warnings(report)
     if max(report.n_flagged, report.n_suspected) > MAX_HISTORIES:
         warnings.append(f"Only the first {MAX_HISTORIES} replies of each kind come with their conversation.")
-    return template.render(
+    return fill(
+        __package__,
+        "page.html",
         report=report,
         headline=summary.headline(report),
         details=summary.details(report),
