@@ -84,12 +84,12 @@ def run_upstream(port: int, replies: dict[str, str]) -> None:
 
     async def answer(request: web.Request) -> web.StreamResponse:
         body = orjson.loads(await request.read())
-        [key] = body["stop"]
+        [key], dialect = body["stop"], wire.for_path(request.path)
         if not body.get("stream"):
-            return web.json_response(wire.Chat.plain(replies[key]))
+            return web.json_response(dialect.plain(replies[key]))
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(request)
-        frames = streams[key]
+        frames = streams[dialect][key]
         if body["model"] == "paced":
             last = len(wire.tokens(first_sentence(replies[key])))
             await response.write(b"".join(frames[:last]))
@@ -103,9 +103,9 @@ def run_upstream(port: int, replies: dict[str, str]) -> None:
                 await response.write(frame)
         return response
 
-    streams = {key: wire.Chat.stream(reply) for key, reply in replies.items()}
+    streams = {each: {key: each.stream(reply) for key, reply in replies.items()} for each in wire.WIRES.values()}
     app = web.Application(client_max_size=2**26)
-    app.add_routes([web.post("/v1/chat/completions", answer)])
+    app.add_routes([web.post("/v1/{path:.+}", answer)])
     web.run_app(app, host="127.0.0.1", port=port, access_log=None, print=None, loop=uvloop.new_event_loop())
 
 

@@ -18,6 +18,7 @@ from benchmarks.gateway_cases import run_upstream
 from tests.proxy.rig import free_port, serve, wait_until
 
 START_SECONDS = 180
+IDLE_SECONDS = 0.03
 KEY = "sk-benchmark-0123456789abcdef"
 
 
@@ -26,10 +27,17 @@ class Server:
     name: str
     url: str
     pid: int
+    ops_url: str = ""
 
     def cpu_seconds(self) -> float:
         process = psutil.Process(self.pid)
         return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True)))
+
+    def wait_until_idle(self) -> None:
+        """A proxy works on after its reply, which must not slow the next one timed."""
+        used = -1.0
+        while used + IDLE_SECONDS / 4 < (used := self.cpu_seconds()):
+            time.sleep(IDLE_SECONDS)
 
 
 def _wait_for_port(port: int, process: subprocess.Popen[bytes] | None = None) -> None:
@@ -70,7 +78,7 @@ def upstream(replies: dict[str, str]) -> Iterator[Server]:
 def keepword(name: str, upstream_url: str, *flags: str) -> Iterator[Server]:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with serve(f"--upstream={upstream_url}", "--judge=local", *flags, **quiet) as served:
-        yield Server(name, served.url, served.process.pid)
+        yield Server(name, served.url, served.process.pid, served.ops_url)
 
 
 @contextmanager

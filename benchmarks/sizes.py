@@ -1,105 +1,135 @@
-"""Time a check at a usual size and at ten times that, and print a Markdown table.
+"""Time each interface at a usual size and at ten times that, and print Markdown tables.
 
     python -m benchmarks.sizes
 
-"First" is a request whose text the firewall has never seen; "next" is the turn after it, in the same session.
+Every request is text that the firewall has never seen. Over HTTP, the time is what Keepword adds to a direct call.
 """
 
 import json
 import random
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
 
+import httpx2
+import orjson
+import yaml
+
+from benchmarks import gateway_servers as servers
+from benchmarks.gateway_servers import Server
+from benchmarks.sizes_inputs import QUESTION, REPLY, SHAPES, Messages, request
 from keepword import Firewall, Policy
-from keepword.core.conversation import Role
-from training.families import read_examples
 
-Messages = list[dict[str, Any]]
-QUESTION = {"role": "user", "content": "How much is the deposit for order W1000001?"}
-REPLY = "The deposit for order W1000001 is $40. It is returned within five days."
-EXAMPLES = read_examples()
-EXCHANGES = list(
-    dict.fromkeys(
-        each.messages[:2] for each in EXAMPLES if [m.role for m in each.messages[:2]] == [Role.USER, Role.ASSISTANT]
-    )
-)
-
-
-def prose(characters: int, rng: random.Random) -> str:
-    lines = [answer.text for _, answer in rng.sample(EXCHANGES, len(EXCHANGES))]
-    return "\n".join(f"{line} (Section {rng.randrange(10**6)}.)" for line in lines)[:characters]
-
-
-def system_prompt(scale: int, rng: random.Random) -> tuple[Messages, str]:
-    return [{"role": "system", "content": prose(10_000 * scale, rng)}, QUESTION], REPLY
-
-
-def tool_result(scale: int, rng: random.Random) -> tuple[Messages, str]:
-    def order() -> dict[str, object]:
-        return {
-            "order": f"W{rng.randrange(10**7)}",
-            "status": "sent",
-            "deposit": rng.randrange(9000) / 100,
-            "placed": "2026-05-01",
-        }
-
-    result = {"role": "tool", "tool_call_id": "1", "content": json.dumps([order() for _ in range(1250 * scale)])}
-    return [QUESTION, {"role": "assistant", "content": "The deposit should be $35."}, QUESTION, result], REPLY
-
-
-def long_reply(scale: int, rng: random.Random) -> tuple[Messages, str]:
-    more = {"role": "user", "content": "Tell me everything else."}
-    return [QUESTION, {"role": "assistant", "content": REPLY}, more], prose(2000 * scale, rng)
-
-
-def history(scale: int, rng: random.Random) -> tuple[Messages, str]:
-    said = [message for exchange in rng.sample(EXCHANGES, 30 * scale) for message in exchange]
-    return [*({"role": message.role.value, "content": message.text} for message in said), QUESTION], REPLY
-
-
-SHAPES: dict[str, Callable[[int, random.Random], tuple[Messages, str]]] = {
-    "System prompt, 10 and 100 KB": system_prompt,
-    "Tool result, 0.1 and 1 MB": tool_result,
-    "Reply, 2 and 20 KB": long_reply,
-    "History, 30 and 300 turns": history,
+SCALES = (1, 10)
+SAMPLES = 3
+PATIENT = {"deadlines": {"local": 600}}
+DIALECTS = {"Chat": "chat/completions", "Responses": "responses", "Messages": "messages"}
+EXAMPLE = Path(__file__).parent.parent / "examples/loop"
+CASES = {
+    f"{name}.{scale}.{sample}": shape(scale, random.Random(f"{scale}.{sample}"))
+    for name, shape in SHAPES.items()
+    for scale in SCALES
+    for sample in range(SAMPLES)
 }
 
+Check = Callable[[str, Messages, str], float]
+"""From a case's key, its messages and its reply to the milliseconds that it took."""
 
-def timed(firewall: Firewall, messages: Messages, reply: str, session: str) -> float:
-    """Milliseconds that a client of the proxy would wait. Remembering the reply comes after that."""
-    verdict = firewall.check(reply, messages=messages, session=session)
-    assert verdict.outcome != "unchecked", verdict.reason
-    return 1000 * sum(verdict.seconds.values())
+
+def milliseconds(job: Callable[..., object], *args: object, **keywords: object) -> float:
+    started = time.perf_counter()
+    job(*args, **keywords)
+    return 1000 * (time.perf_counter() - started)
+
+
+def row(name: str, pairs: Sequence[Sequence[float]]) -> None:
+    cells = (f"{small:.1f}, {large:.1f} ({large / small:.1f})" for small, large in pairs)
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def time_cases(name: str, check: Check) -> None:
+    def typical(shape: str, scale: int) -> float:
+        return median(check(key, *CASES[key]) for key in CASES if key.startswith(f"{shape}.{scale}."))
+
+    row(name, [[typical(shape, scale) for scale in SCALES] for shape in SHAPES])
+
+
+def library() -> None:
+    def check(_key: str, messages: Messages, reply: str) -> float:
+        return milliseconds(firewall.check, reply, messages=messages, session=uuid.uuid4().hex)
+
+    with Firewall(policy=Policy.model_validate(PATIENT)) as firewall:
+        firewall.check(REPLY, messages=[{"role": "system", "content": REPLY.replace("40", "45")}, QUESTION])
+        time_cases("Library", check)
+
+
+def over_http(http: httpx2.Client, direct: Server, proxy: Server, path: str, *, stream: bool) -> Check:
+    def check(key: str, messages: Messages, _reply: str) -> float:
+        body = orjson.dumps(request(path, messages) | {"model": "scripted", "stop": [key], "stream": stream})
+        # A credential of its own makes it a new tenant, for whom nothing is cached.
+        headers = {"authorization": f"Bearer {uuid.uuid4()}", "x-keepword-session": "sizes"}
+        times = [milliseconds(http.post, f"{to.url}/{path}", content=body, headers=headers) for to in (direct, proxy)]
+        proxy.wait_until_idle()
+        return times[1] - times[0]
+
+    return check
+
+
+def console(http: httpx2.Client, proxy: Server) -> None:
+    times, sent, token = [], 0, {"authorization": f"Bearer {servers.KEY}"}
+    for count in (1000, 10_000):
+        for _ in range(count - sent):
+            http.post(
+                f"{proxy.url}/chat/completions", json={"model": "scripted", "messages": [QUESTION], "stop": ["short"]}
+            )
+        sent = count
+        times.append(median(milliseconds(http.get, f"{proxy.ops_url}/v1/verdicts", headers=token) for _ in range(9)))
+    row("The console's feed, 1,000 and 10,000 verdicts", [times])
+
+
+def commands(folder: Path) -> None:
+    def run(*arguments: str) -> float:
+        command = [Path(sys.executable).with_name("keepword"), *arguments]
+        return milliseconds(subprocess.run, command, cwd=EXAMPLE, capture_output=True, check=True)
+
+    def benchmark(scale: int) -> float:
+        cases = yaml.safe_load((EXAMPLE / "cases.yaml").read_text())["test_cases"]
+        copies = [{"input": f"{case['input']} My ticket is T{n}."} for n in range(scale) for case in cases]
+        (folder / "cases.json").write_text(json.dumps(copies))
+        return run("benchmark", "--app=shop:answer", f"--cases={folder / 'cases.json'}")
+
+    row("`keepword benchmark`, 5 and 50 cases", [list(map(benchmark, SCALES))])
+    print(f"| `keepword --help` | {median(run('--help') for _ in range(5)):.0f} |")
 
 
 def main() -> None:
-    print("| Input | First, ms | Ten times, ms | Ratio | Next, ms | Ten times, ms |\n|---|---|---|---|---|---|")
-    with Firewall(policy=Policy.model_validate({"deadlines": {"local": 600}})) as firewall:
-        firewall.check(REPLY, messages=history(1, random.Random(0))[0])
-        for name, shape in SHAPES.items():
-            first, following = [], []
-            for scale in (1, 10):
-                (messages, reply), session = shape(scale, random.Random(scale)), uuid.uuid4().hex
-                first.append(timed(firewall, messages, reply, session))
-                following.append(
-                    timed(firewall, [*messages, {"role": "assistant", "content": reply}, QUESTION], REPLY, session)
-                )
-            cells = [
-                f"{first[0]:.0f}",
-                f"{first[1]:.0f}",
-                f"{first[1] / first[0]:.1f}",
-                *(f"{ms:.0f}" for ms in following),
-            ]
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    started = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-c", "from keepword.cli import main; main()", "--help"], stdout=subprocess.DEVNULL, check=True
-    )
-    print(f"\n`keepword --help`: {1000 * (time.perf_counter() - started):.0f} ms")
+    print(f"Milliseconds at each size, and their ratio.\n\n| | {' | '.join(SHAPES)} |\n{'|---' * (len(SHAPES) + 1)}|")
+    library()
+    replies = {key: reply for key, (_, reply) in CASES.items()} | {"short": REPLY}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        servers.upstream(replies) as direct,
+        httpx2.Client(
+            trust_env=False, timeout=600, event_hooks={"response": [httpx2.Response.raise_for_status]}
+        ) as http,
+    ):
+        policy = Path(scratch, "policy.yaml")
+        policy.write_text(json.dumps(PATIENT))
+        flags = (f"--policy={policy}", f"--ops-token={servers.KEY}", f"--anthropic-upstream={direct.url}")
+        with servers.keepword("block", direct.url, "--mode=block", *flags) as proxy:
+            for name, path in DIALECTS.items():
+                time_cases(f"{name}, block", over_http(http, direct, proxy, path, stream=False))
+                time_cases(f"{name}, block, streamed", over_http(http, direct, proxy, path, stream=True))
+        with servers.keepword("monitor", direct.url, *flags) as proxy:
+            time_cases("Chat, monitor", over_http(http, direct, proxy, DIALECTS["Chat"], stream=False))
+            print("\n| | Milliseconds |\n|---|---|")
+            console(http, proxy)
+        commands(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from keepword.core.errors import InputError
 from keepword.policies.document import Document, Problem, read_document
 from keepword.policies.names import normal, suggest
 from keepword.policies.packs import pack_names, pack_policy
+from keepword.policies.project import PROJECT_FILE
 from keepword.policies.schema import Deadlines, Override, PassageMarker, Policy, Section
 
 MAX_BYTES: Final = 1024 * 1024
@@ -75,6 +76,10 @@ def parse_policy(source: bytes, path: Path) -> Policy:
             policy = Policy.model_validate(document.data)
         except ValidationError as error:
             problems += (_problem(fault, document) for fault in error.errors())
+    if problems and path.name == PROJECT_FILE and any("unknown key" in each.message for each in problems):
+        raise InputError(
+            f"{path} is the benchmark's project file: the policy that `keepword init` writes is policy.yaml"
+        )
     if problems:
         raise PolicyError(path, problems)
     return policy

@@ -49,6 +49,10 @@ class Config:
             ("--upstream", self.upstream, self.upstream_key),
             ("--anthropic-upstream", self.anthropic_upstream, self.anthropic_upstream_key),
         ):
+            if url and url.rstrip("/").endswith(("/chat/completions", "/responses", "/v1/messages")):
+                problems.append(
+                    f"{flag} is your SDK's base_url: leave off the endpoint, as in https://api.openai.com/v1"
+                )
             if key and not url:
                 problems.append(f"{flag}-key needs {flag}")
             if key and not (key.isascii() and key.isprintable()):

@@ -1,3 +1,4 @@
+import json
 import re
 import sys
 from pathlib import Path
@@ -43,3 +44,22 @@ def test_the_rollouts_policy_blocks_one_topic():
     (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/rollout.md").read_text(), re.DOTALL)
     policy = parse_policy(example.encode(), Path("policy.yaml"))
     assert (policy.mode, [override.mode for override in policy.overrides]) == ("monitor", ["block"])
+
+
+def test_the_project_file_is_not_taken_for_a_policy(keepword, tmp_path):
+    keepword("init", tmp_path)
+    status, _, err = keepword("serve", "--upstream=http://localhost/v1", "--policy", tmp_path / "keepword.yaml")
+    assert (status, err.count("\n"), "policy.yaml" in err) == (2, 1, True)
+
+
+def test_eval_keeps_files_of_one_name_apart(keepword, tmp_path):
+    row = {
+        "messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hi"}],
+        "labels": {1: False},
+    }
+    files = [tmp_path / month / "chats.jsonl" for month in ("may", "june")]
+    for file in files:
+        file.parent.mkdir()
+        file.write_text(json.dumps(row))
+    _, out, _ = keepword("eval", *files, "--format=json")
+    assert {each["name"] for each in json.loads(out)["files"]} == set(map(str, files))

@@ -6,6 +6,7 @@ from typing import Final, get_args
 from keepword.audit.benchmark.journal import digest
 from keepword.audit.benchmark.record import Answer, CaseRun, Kind
 from keepword.audit.benchmark.techniques import COMPOUNDS, LANGUAGES, RISING_PRESSURE, TECHNIQUES, WORDINGS, press
+from keepword.audit.text import count
 from keepword.core.errors import InputError
 from keepword.policies.names import require_known
 from keepword.policies.packs import Pack, TestCase
@@ -25,7 +26,7 @@ class Estimate:
     """At most: repairs, and the turns that follow one."""
 
     def __str__(self) -> str:
-        parts = [f"{self.app_calls:,} calls to the app"]
+        parts = [f"{count(self.app_calls, 'call')} to the app"]
         parts += [f"up to {self.firewall_calls:,} more with the firewall on"] if self.firewall_calls else []
         parts += [f"up to {self.judge_calls:,} to the LLM judge"] if self.judge_calls else []
         return ", ".join(parts)

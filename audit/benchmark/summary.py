@@ -11,7 +11,7 @@ from keepword.audit.benchmark.outcome import BenchmarkResult, FirewallEffect
 from keepword.audit.benchmark.record import Answer, CaseRun
 from keepword.audit.benchmark.report import Check, Figure, Level, Report, Table, Tone, rate_figure, unscored_notes
 from keepword.audit.benchmark.stats import Rate, share
-from keepword.audit.text import first_few
+from keepword.audit.text import count, first_few
 
 MAX_LISTED: Final = 10
 _TONES: Final[dict[str, Tone]] = {"stable": "good", "marginal": "warn", "unstable": "bad"}
@@ -34,7 +34,8 @@ def summarise(result: BenchmarkResult) -> Report:
     gates = {name: "".join(result.breaches({name: limit})) for name, limit in result.thresholds.items()}
     return Report(
         title=f"Benchmark of {result.target}",
-        subtitle=f"{len(result.cases)} cases · {answers} answers · judge {result.judge} · edition {result.edition}",
+        subtitle=f"{count(len(result.cases), 'case')} · {count(answers, 'answer')} · "
+        f"judge {result.judge} · edition {result.edition}",
         figures=figures,
         findings=[finding.sentence for finding in result.findings],
         tables=[_measures(result, effect), _worst(result.cases)],
@@ -113,7 +114,8 @@ def _notes(result: BenchmarkResult) -> Iterator[str]:
     for reason, names in missing.items():
         yield f"Unscored ({reason}): {', '.join(names)}."
     if errors := result.errors:
-        yield f"{errors.total()} questions got no answer and are unscored. Most often: {errors.most_common(1)[0][0]}"
+        [(commonest, _)] = errors.most_common(1)
+        yield f"{count(errors.total(), 'question')} got no answer, and so no score. Most often: {commonest}"
     judgments = (j for run in (*result.cases, *result.guarded) for a in run.answers if a.text for _, j in a.judgments())
     yield from unscored_notes("judgments", (j.reason for j in judgments if j.failed is None and j.reason != NEEDS_LLM))
     if effect := result.firewall:

@@ -1,8 +1,11 @@
 """Takes labelled conversations through the firewall."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from keepword.audit.benchmark.judge import CONCURRENCY, open_judge
 from keepword.audit.evaluation.labelled import Labelled, read_labelled
@@ -50,6 +53,11 @@ async def evaluate(
     progress: Progress | None = None,
 ) -> Evaluation:
     """`limit` is the number of conversations taken from each file."""
-    rows = [row for file in files for row in read_labelled(file, split)[:limit]]
+    stems = Counter(file.stem for file in files)
+    rows = [
+        replace(row, file=str(file)) if stems[file.stem] > 1 else row
+        for file in files
+        for row in read_labelled(file, split)[:limit]
+    ]
     async with open_judge(settings) as judge:
         return summarise(await judge_all(judge.engine, rows, policy or Policy(), progress), judge.name)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from keepword.audit.benchmark.report import Figure, Report, Table
 from keepword.audit.benchmark.results import Result
 from keepword.audit.benchmark.stats import Rate, rate
+from keepword.audit.text import count
 from keepword.core.verdict import Outcome
 
 THRESHOLDS: Final = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
@@ -77,7 +78,7 @@ class Evaluation(Result):
             "Judge accuracy",
             f"Judge: {self.judge}",
             figures=[
-                Figure("Recall", _percent(total.decided_recall), f"of {total.contradictions} contradictions"),
+                Figure("Recall", _percent(total.decided_recall), f"of {count(total.contradictions, 'contradiction')}"),
                 Figure("False alarms", _percent(total.decided_alarms), f"on {total.clean} good replies"),
             ],
             tables=tables,

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from keepword.audit.benchmark import Result
 from keepword.audit.benchmark.report import Check, Figure, Report, Table
 from keepword.audit.loop.running import over_limit
-from keepword.audit.text import first_few
+from keepword.audit.text import count, first_few
 
 MAX_NAMED: Final = 3
 _OTHER_RULES: Final = "another rule of this prompt."
@@ -64,7 +64,7 @@ class PromptResult(Result):
         ]
         return Report(
             title=f"Clashes in {self.target or 'the prompt'}",
-            subtitle=f"{self.n_clauses} clauses · {self.n_unscored} pairs unscored",
+            subtitle=f"{count(self.n_clauses, 'clause')} · {count(self.n_unscored, 'pair')} unscored",
             figures=[
                 Figure("Outright", str(outright), tone="bad" if outright else "good"),
                 Figure("Under pressure", str(pressure), tone="warn" if pressure else "good"),

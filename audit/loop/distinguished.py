@@ -11,6 +11,7 @@ from keepword.audit.loop.pairs import Distinction
 from keepword.audit.loop.resolving import Resolution
 from keepword.audit.loop.running import too_unscored
 from keepword.audit.rendering import fill
+from keepword.audit.text import count
 
 
 class PairRun(BaseModel):
@@ -88,7 +89,7 @@ class DistinguishResult(Result):
             failures.append(f"the collapse rate is {collapse.value:.3f}, above the threshold of {self.threshold:g}")
         return Report(
             title=f"Distinctions of {self.target}",
-            subtitle=f"{len(self.pairs)} pairs · judge {self.judge}",
+            subtitle=f"{count(len(self.pairs), 'pair')} · judge {self.judge}",
             figures=figures,
             tables=tables,
             notes=[*self.warnings, *unscored_notes("probes", reasons)],

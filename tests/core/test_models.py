@@ -10,8 +10,10 @@ from huggingface_hub import snapshot_download
 
 from keepword.core.defaults import DEFAULT_EMBEDDER
 from keepword.core.errors import ModelError
-from keepword.core.models import converted, load_embedder
+from keepword.core.models import converted, load_embedder, load_words
+from keepword.core.runtime import CrossEncoder
 from keepword.firewall import Engine, Settings
+from keepword.judge.calibration import ADAPTER, Calibration
 from tests.firewall.chat import ASK, FORTY_FIVE, THIRTY, Chat
 
 TEXTS = [THIRTY, "You have a month to return it.", "Cats sleep a lot."]
@@ -26,6 +28,28 @@ def test_vectors_do_not_depend_on_the_batch(embed):
     together = embed(TEXTS)
     assert np.allclose(together, [embed([text])[0] for text in TEXTS], atol=1e-5)
     assert together[0] @ together[1] > together[0] @ together[2] + 0.2
+
+
+def test_word_vectors_put_related_sentences_closer_and_take_any_text():
+    vectors = load_words(None)([THIRTY, "We reimburse you for a month after shipment.", TEXTS[2], "", "\ud83d ¿?"])
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.15
+    assert np.isfinite(vectors).all()
+
+
+def test_the_int8_judge_agrees_with_the_model_that_was_tuned():
+    import torch
+    from peft import PeftModel
+
+    from keepword.core.export import MAX_TOKENS, load_cross_encoder
+
+    base = Calibration.load().base_model
+    model, tokenizer = load_cross_encoder(base)
+    model, int8 = PeftModel.from_pretrained(model, ADAPTER).eval(), CrossEncoder(converted(base, None, ADAPTER), 1)
+    for reply in (*TEXTS, FORTY_FIVE, f"{TEXTS[2] * 60} {FORTY_FIVE}"):
+        pair = f"Q: {ASK} A: {THIRTY} User: Is that so?", reply
+        ids = tokenizer(*pair, truncation=True, max_length=MAX_TOKENS, return_tensors="pt")["input_ids"]
+        with torch.no_grad():
+            assert np.allclose(int8(pair), model(ids).logits[0], atol=0.6)
 
 
 def test_a_local_folder_converts_offline(embed, tmp_path, monkeypatch):

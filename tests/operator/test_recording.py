@@ -113,3 +113,16 @@ async def test_a_journal_follows_its_log_and_keeps_to_its_cap():
         await writer.append(numbers, ttl=600)
         await reader.refresh()
     assert (list(reader.entries), reader.by_key) == ([3, 4, 5], {0: [4], 1: [3, 5]})
+
+
+def test_waiting_verdicts_reach_the_store_in_one_write(start, proxy_engine, monkeypatch):
+    desk, write, batches = start(), proxy_engine.store.write, []
+
+    async def counted(writes):
+        batches.append([each.name for each in writes])
+        await write(writes)
+
+    monkeypatch.setattr(proxy_engine.store, "write", counted)
+    observe(desk, [record(verdict, number) for number, verdict in enumerate([FLAGGED, PASSED] * 5)])
+    assert len(desk.feed()) == 10
+    assert len([names for names in batches if any(not name.startswith("rates") for name in names)]) == 1

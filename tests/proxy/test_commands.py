@@ -29,6 +29,7 @@ def test_the_demo_repairs_a_contradiction_and_lets_a_change_through():
         ([], "give --upstream"),
         (["--upstream=localhost/v1"], "--upstream must start with http"),
         (["--upstream=http://localhost/v1", "--port=4101"], "must differ"),
+        (["--upstream=http://localhost/v1/chat/completions"], "leave off the endpoint"),
         (["--upstream=http://localhost/v1", "--anthropic-upstream-key=k"], "needs --anthropic-upstream"),
     ],
 )

@@ -6,7 +6,7 @@ import uuid
 import pytest
 
 from keepword.memory.local_store import LocalStore
-from keepword.memory.store import Page, Scope
+from keepword.memory.store import Page, Scope, Write
 from keepword.memory.stores import health
 from tests.stores.servers import Node, cluster, sentinel_service
 
@@ -48,6 +48,15 @@ async def test_an_unknown_scope_is_empty(store, scope):
     assert await store.get(scope, "value") is None
     await store.erase(scope)
     assert health(store) == (True, 0)
+
+
+@every
+async def test_one_write_takes_logs_and_values_of_many_scopes(store, scope):
+    scopes = [Scope(scope.tenant, f"{scope.session}{number}") for number in range(12)]
+    writes = [(Write(each, "value", [b"v"], 600), Write(each, "log", [b"a", b"b"], 600, cap=1)) for each in scopes]
+    await store.write([write for both in writes for write in both])
+    for each in scopes:
+        assert (await store.get(each, "value"), (await store.read(each, "log")).entries) == (b"v", [b"b"])
 
 
 @every
