@@ -42,6 +42,7 @@ class Examination:
         self.examined: list[Examined] = []
         """Grows a claim at a time, so that what was found before a deadline survives it."""
         self._judge = judge
+        self._judged = 0
         self._shortlist = Shortlister(judge, recall)
 
     def run(self, claims: Sequence[Claim], deadline: float) -> None:
@@ -56,5 +57,6 @@ class Examination:
                 later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
                 pairs, nearby = self._shortlist(later, vectors)
                 judgements = (self._judge.judge(pair, recall) for pair in pairs if not authority.ignores(pair))
-                rulings = (authority.rule(each, nearby, len(self.examined)) for each in judgements)
+                rulings = (authority.rule(each, nearby, self._judged) for each in judgements)
                 self.examined.append(Examined(later, list(filter(None, rulings)), nearby))
+                self._judged += bool(pairs)

@@ -1,7 +1,6 @@
 """Turns text into claims. Markdown is read as structure: an item or a table row inherits its headings."""
 
 import re
-import sys
 from collections.abc import Iterator
 from typing import Final
 
@@ -80,7 +79,7 @@ def analyse(text: str, context: str = "", start: int = 0, end: int = 0) -> Claim
         slot=stems(said if digits == text else words(digits)) - value_terms,
         about=terms(context),
         conditions=terms(" ".join(_CONDITION.findall(text))),
-        words=tuple(map(sys.intern, dict.fromkeys(said))),
+        words=tuple(dict.fromkeys(said)),
         values=values,
         negated=not NEGATIONS.isdisjoint(said),
         foreign=is_foreign(text),

@@ -18,7 +18,7 @@ from keepword.judge.shortlist import PAIRS_PER_CLAIM
 from training.families import Example
 from training.rows import Row
 
-SCREEN_THRESHOLD = -4.0
+SCREEN_THRESHOLD = -5.0
 """Log-odds. docs/figures.md says what a stricter screen would save and cost."""
 ALARMS = {"low": 0.005, "normal": 0.013, "high": 0.04}
 """The share of held-out good replies that each sensitivity may call a contradiction. Most are hard look-alikes."""
