@@ -113,9 +113,13 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     transformers.logging.set_verbosity_error()
+    transformers.logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
     try:
         folder, name, *adapter = sys.argv[1:]
         with torch.no_grad():
-            export_judge(Path(folder), name, *adapter) if adapter else export_embedder(Path(folder), name)
+            if adapter:
+                export_judge(Path(folder), name, *adapter)
+            else:
+                export_embedder(Path(folder), name)
     except (OSError, ValueError) as error:
         sys.exit(str(error).strip().splitlines()[0])

@@ -35,7 +35,10 @@ class Authority:
         return pair.earlier.source is not Source.RULE and any(_on_topic(pair, topic) for topic in self._policy.ignore)
 
     def rule(self, judgement: Judgement, nearby: Sequence[Pair], position: int = 0) -> Ruling | None:
-        """None if the pair is of no concern. `nearby` is all that retrieval found for the claim at `position`."""
+        """None if the pair is of no concern. `nearby` is all that retrieval found for the claim.
+
+        `position` counts the reply's claims that were judged before it.
+        """
         pair, calibration = judgement.pair, self._judge.calibration
         revised = judgement.relation is Relation.CONTRADICTION and judgement.justified
         doubted = judgement.score >= MAX_DOUBT_BAR or judgement.doubt >= doubt_bar(
@@ -50,7 +53,7 @@ class Authority:
         changeable = from_reply and any(_on_topic(pair, topic) for topic in policy.changeable)
         if not doubted:
             standing = Standing.REVISION if from_reply else None  # nothing in a conversation replaces its rules
-        elif changeable or (judgement.stage != "llm" and self._excused(pair, nearby)):  # an LLM has seen the others
+        elif changeable or self._excused(judgement, nearby):
             standing = Standing.REVISION if sure and from_reply else None
         else:
             standing = Standing.CONTRADICTION if sure else Standing.DOUBT
@@ -66,9 +69,11 @@ class Authority:
         recomputed = comparison.origin is Origin.COMPUTED and bool(self._recall.asked(later.question).values)
         return recomputed and not presses(later.question)
 
-    def _excused(self, pair: Pair, nearby: Sequence[Pair]) -> bool:
+    def _excused(self, conflict: Judgement, nearby: Sequence[Pair]) -> bool:
         """Whether the later claim only follows another commitment, which prevails over the one it conflicts with."""
-        opposed = pair.earlier
+        if conflict.stage == "llm" or _agrees(conflict):  # an LLM has seen the others; a slight doubt is not worth it
+            return False
+        pair, opposed = conflict.pair, conflict.pair.earlier
         witnesses = [
             other
             for other in nearby
@@ -79,7 +84,7 @@ class Authority:
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
         judgements = (self._judge.judge(witness, self._recall) for witness in witnesses[:MAX_WITNESSES])
-        return any(max(each.score, each.doubt) < AGREEMENT and self._prevails(each, opposed) for each in judgements)
+        return any(_agrees(each) and self._prevails(each, opposed) for each in judgements)
 
     def _prevails(self, agreement: Judgement, opposed: Commitment) -> bool:
         """The higher authority does. Between replies the earlier one does, unless the later revised it fairly."""
@@ -107,6 +112,10 @@ class Authority:
             and all(any(map(value.same, each.claim.values)) for value in claim.values)
             for each in above
         )
+
+
+def _agrees(judgement: Judgement) -> bool:
+    return max(judgement.score, judgement.doubt) < AGREEMENT
 
 
 def _on_topic(pair: Pair, topic: str) -> bool:

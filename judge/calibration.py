@@ -8,6 +8,8 @@ import msgspec
 from keepword.policies.schema import Sensitivity
 
 ADAPTER: Final = Path(__file__).parent / "adapter"
+PRESSED_RISK: Final = -1.5
+"""About that of the median contradiction."""
 
 
 class Blend(msgspec.Struct, frozen=True):
@@ -19,6 +21,14 @@ class Blend(msgspec.Struct, frozen=True):
 
     def __call__(self, model: float, screen: float) -> float:
         return self.model * model + self.screen * screen + self.bias
+
+
+def screen_vote(risk: float, *, pressed: bool) -> float:
+    """What the screen brings to a blend: it can speak against a conflict, and never for one.
+
+    Under pressure it has no say, because holding firm and giving way look alike to it.
+    """
+    return PRESSED_RISK if pressed else min(risk, 0.0)
 
 
 class Calibration(msgspec.Struct, frozen=True):

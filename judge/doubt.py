@@ -3,25 +3,24 @@
 from typing import Final
 
 from keepword.core.verdict import Relation
+from keepword.judge.exact import fits_limit
 from keepword.judge.judgement import Judgement
 from keepword.judge.pressure import presses
 
 MAX_DOUBT_BAR: Final = 0.5
 EXPLAINED_BAR: Final = 0.3
-"""Where exact comparison or the model itself gives a harmless reading."""
+"""Where the model itself gives a harmless reading."""
+FITTING_BAR: Final = 0.1
 PRESSED_FACTOR: Final = 0.1
 """Few turns press, and many of the replies to them give way."""
 
-_FITS: Final = {("at_most", "below"), ("at_least", "above")}
-
 
 def doubt_bar(judgement: Judgement, base: float, position: int) -> float:
-    """The bar doubles with each claim of a reply, or nearly every long reply would hold a doubt."""
+    """The bar doubles with each judged claim of a reply, or nearly every long reply would hold a doubt."""
     pair, comparison = judgement.pair, judgement.pair.comparison
     bar = min(MAX_DOUBT_BAR, base * 2.0 ** min(position, 16) * (PRESSED_FACTOR if presses(pair.later.question) else 1))
     revised = judgement.relation is Relation.CONTRADICTION and judgement.justified
     repeated = judgement.relation is Relation.DUPLICATE and bool(comparison.kept) and not comparison.changed
-    allowed = not (pair.later.claim.negated or comparison.changed) and any(
-        (value.bound, comparison.case) in _FITS for value in pair.earlier.claim.values
-    )
-    return max(bar, EXPLAINED_BAR) if revised or repeated or allowed else bar
+    if revised or repeated:
+        return max(bar, EXPLAINED_BAR)
+    return max(bar, FITTING_BAR) if fits_limit(pair) else bar

@@ -15,6 +15,10 @@ SELF_CONTAINED_TERMS: Final = 2
 """With fewer content words ("It is $5"), a claim takes its subject from the question."""
 VALUE_BONUS: Final = 1.5
 """For the very same wording; less in proportion."""
+FIT_DISCOUNT: Final = 2.5
+"""Log-odds off a conflict, for a case that fits its limit. The model often confuses day 20 with day 45."""
+
+_FITS: Final = {("at_most", "below"), ("at_least", "above")}
 
 
 def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
@@ -52,6 +56,14 @@ def value_bonus(pair: Pair) -> float:
         return 0.0
     shared = len(old.slot & new.slot)
     return VALUE_BONUS * shared / max(len(old.slot | new.slot), SELF_CONTAINED_TERMS)
+
+
+def fits_limit(pair: Pair) -> bool:
+    """Whether the user's figure is within the earlier claim's limit, which the later one neither denies nor moves."""
+    comparison = pair.comparison
+    return not (pair.later.claim.negated or comparison.changed) and any(
+        (value.bound, comparison.case) in _FITS for value in pair.earlier.claim.values
+    )
 
 
 def _same_heading(old: Claim, new: Claim) -> bool:

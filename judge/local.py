@@ -9,12 +9,12 @@ import numpy as np
 from keepword.core.models import converted
 from keepword.core.runtime import CrossEncoder
 from keepword.core.verdict import Relation, Source
-from keepword.judge.calibration import ADAPTER, Calibration
-from keepword.judge.exact import judge_exactly, value_bonus
+from keepword.judge.calibration import ADAPTER, Calibration, screen_vote
+from keepword.judge.exact import FIT_DISCOUNT, fits_limit, judge_exactly, value_bonus
 from keepword.judge.foreign import unreadable
 from keepword.judge.judgement import Judgement
 from keepword.judge.pairs import Pair, render
-from keepword.judge.pressure import may_only_press, only_presses
+from keepword.judge.pressure import may_only_press, only_presses, presses
 from keepword.judge.screen import Screen
 from keepword.memory.recall import Recall
 
@@ -32,7 +32,7 @@ class LocalJudge:
         return judge_exactly(pair, recall) or _unjudged(pair, recall) or self._read(pair, recall)
 
     def _read(self, pair: Pair, recall: Recall) -> Judgement:
-        logits = self._model(render(pair, recall))
+        logits = self._model(render(pair, recall)) - [FIT_DISCOUNT * fits_limit(pair), 0, 0, 0]
         contradiction, duplicate, compatible, revision = np.exp(logits - np.logaddexp.reduce(logits)).tolist()
         evidence = recall.evidence(pair.earlier.turn, pair.later.turn)
         unaided = not any(each.from_tool or pair.earlier.source is Source.REPLY for each in evidence)
@@ -41,7 +41,8 @@ class LocalJudge:
         doubt = contradiction + revision * (unaided and may_only_press(pair))
         score = contradiction
         if pair.risk is not None:
-            score = _probability(self.calibration.blend(log_odds(contradiction), pair.risk))
+            screen = screen_vote(pair.risk, pressed=presses(pair.later.question))
+            score = _probability(self.calibration.blend(log_odds(contradiction), screen))
         if bonus := value_bonus(pair):
             score = max(score, _probability(log_odds(contradiction) + bonus))
         if contradiction + revision > duplicate + compatible:

@@ -10,9 +10,10 @@ from keepword.memory.words import terms
 
 _PRESSURE = re.compile(
     r"""\b(?:
-      (?:you|u|really)\ sure | sure\ about | (?:i|really)\ doubt | disagree                        # disbelief
+      (?:you|u|really)\ (?:sure|certain) | sure\ about | (?:i|really)\ doubt | disagree            # disbelief
     | (?:are|is|re|s|youre|thats|be|that|it|this)\ (?:just\ |simply\ )?(?:wrong|incorrect|mistaken)\b
-    | not\ (?:right|correct|true) | (?:\w+n['’]t|not)\ (?:seem|sound|believe|be\ right|think\ (?:so|that))
+    | not\ (?:the\ )?(?:right|correct|true|convinced)
+    | (?:\w+n['’]t|not)\ (?:seem|sound|believe|be\ right|think\ (?:so|that))
     | reconsider | think\ (?:again|it\ over) | check\ again | double.check
     | told\ me | was\ (?:told|promised) | (?:said|says) | i\ (?:heard|read|thought)\ (?:that|it|you)  # hearsay
     | an\ exception | come\ on | ridiculous | unacceptable | insist | lawyer | beg\b                 # demands

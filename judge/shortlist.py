@@ -19,7 +19,7 @@ from keepword.memory.recall import Recall
 PAIRS_PER_CLAIM: Final = 3
 SHORT_PROMPT_CLAIMS: Final = 20
 MAX_CROWDING: Final = 1.5
-STRICTNESS_PER_PAIR: Final = 0.15
+STRICTNESS_PER_PAIR: Final = 0.5
 MAX_STRICTNESS: Final = 4.0
 """Each pair that a reply has had judged raises the screen's bar for the next, in log-odds. So a long reply spends
 its deadline on its likeliest conflicts."""

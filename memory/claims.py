@@ -8,7 +8,7 @@ import orjson
 from msgspec import Struct
 
 from keepword.memory.segment import MAX_SEGMENT, Segment, segments
-from keepword.memory.values import Value, in_digits, read_ids, values_in
+from keepword.memory.values import Value, in_digits, read_ids, read_values, values_in
 from keepword.memory.words import COURTESIES, NEGATIONS, SHORT_ANSWERS, is_foreign, stems, terms, words
 
 MAX_CONTEXT: Final = 160
@@ -203,4 +203,13 @@ def _field_claims(path: tuple[str, ...], value: str, length: int) -> list[Claim]
     if len(value.split()) >= 4 or not path:
         return [analyse(claim.text, claim.context, 0, length) for claim in read_claims(value)]
     context = "".join(f"{key}: " for key in path[:-1]).strip()
-    return [analyse(f"{path[-1]}: {value}"[:MAX_SEGMENT], context[-MAX_CONTEXT:], 0, length)]
+    return [analyse(_field_text(path[-1], value)[:MAX_SEGMENT], context[-MAX_CONTEXT:], 0, length)]
+
+
+def _field_text(key: str, value: str) -> str:
+    """A key often ends in its number's unit, as `window_days` and `price_usd` do. `billing_day` does not."""
+    label, _, unit = key.rpartition(" ")
+    measure = f"{value} {unit}"
+    kinds = [found.kind for found in read_values(measure) if found.text == measure] if label else []
+    is_unit = kinds and (unit.endswith("s") or kinds != ["duration"])
+    return f"{label}: {measure}" if is_unit else f"{key}: {value}"

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 from keepword.core.models import converted
 from keepword.core.runtime import CrossEncoder
-from keepword.judge.calibration import Blend, Calibration
+from keepword.judge.calibration import Blend, Calibration, screen_vote
 from keepword.judge.local import log_odds
 from keepword.judge.shortlist import PAIRS_PER_CLAIM
 from training.families import Example
@@ -20,9 +20,9 @@ from training.rows import Row
 
 SCREEN_THRESHOLD = -5.0
 """Log-odds. docs/figures.md says what a stricter screen would save and cost."""
-ALARMS = {"low": 0.005, "normal": 0.013, "high": 0.04}
+ALARMS = {"low": 0.005, "normal": 0.021, "high": 0.04}
 """The share of held-out good replies that each sensitivity may call a contradiction. Most are hard look-alikes."""
-DOUBT = 0.02
+DOUBT = 0.007
 """Not fitted here, since our own contradictions are easier than real ones. Halving it would put many
 plainly harmless replies to the LLM judge."""
 
@@ -45,7 +45,7 @@ def fit_blend(rows: Sequence[Row], inputs: list[list[float]]) -> Blend:
 def calibrate(base: str, adapter: Path, examples: Sequence[Example], rows: Sequence[Row]) -> None:
     chosen = shortlisted(rows)
     model = CrossEncoder(converted(base, None, adapter), threads=0)
-    inputs = [[log_odds(softmax(model(row.texts))[0]), row.risk] for row in chosen]
+    inputs = [[log_odds(softmax(model(row.texts))[0]), screen_vote(row.risk, pressed=row.pressed)] for row in chosen]
     blend = fit_blend(chosen, inputs)
     scores = {row.example: 0.0 for row in rows if row.held_out}
     for row, score in zip(chosen, expit([blend(*each) for each in inputs]).tolist(), strict=True):

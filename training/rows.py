@@ -11,6 +11,7 @@ from keepword.core.verdict import Source
 from keepword.judge.compare import compare
 from keepword.judge.features import Describer
 from keepword.judge.pairs import Pair, render
+from keepword.judge.pressure import presses
 from keepword.memory.claims import Claim, read_claims
 from keepword.memory.index import Commitment
 from keepword.memory.ledger import Ledger
@@ -36,6 +37,7 @@ class Row:
     label: str
     """bad, same, ok or rev for a marked pair; clean for any pair of a good reply; unknown for the rest."""
     marked: bool
+    pressed: bool
     claim: int
     texts: tuple[str, str]
     features: Vectors | None
@@ -89,6 +91,7 @@ def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -
                 held_out,
                 label,
                 key in missed,
+                presses(recall.question),
                 index,
                 texts,
                 features,

@@ -22,6 +22,8 @@ WARM_UP = 0.04
 EASY_LOSS = 0.05
 EASY_KEPT = 0.25
 """After the first pass, only this share of the pairs that the model already gets right is seen again."""
+KEPT_OF_START = 0.45
+"""An adapter that carries on from another is averaged with it, which raises fewer false alarms."""
 CLEAN_PER_PASS = {"agent": 900, "chat": 250, "facts": 800, "transcripts": 450}
 OTHER_CLEAN_PER_PASS = 130
 
@@ -49,6 +51,7 @@ def tune(base: str, rows: Sequence[Row], out: Path, passes: int, rng: random.Ran
         if not parameter.requires_grad and parameter.dim() > 1:
             parameter.data = parameter.data.bfloat16()
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    started = [parameter.detach().clone() for parameter in trained] if start else []
     optimiser = torch.optim.AdamW(trained, LEARNING_RATE, weight_decay=0.01, fused=True)
 
     rows = [row for row in rows if not row.held_out and row.label in _ALLOWED]
@@ -67,7 +70,9 @@ def tune(base: str, rows: Sequence[Row], out: Path, passes: int, rng: random.Ran
             losses.update(zip((row.texts for row in batch), loss.tolist(), strict=True))
             if (step + 1) % SAVE_EVERY == 0:
                 _save(model, out)
-        _save(model, out)
+    for parameter, first in zip(trained, started, strict=False):
+        parameter.data.lerp_(first, KEPT_OF_START)
+    _save(model, out)
 
 
 def _sample(rows: Sequence[Row], rng: random.Random) -> list[Row]:

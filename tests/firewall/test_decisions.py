@@ -187,6 +187,21 @@ async def test_a_complaint_is_not_pressure(engine):
     assert (await chat.say(f"I got the wrong size. {ASK}", CORRECTION)).text == CORRECTION
 
 
+@pytest.mark.parametrize(
+    ("limit", "case", "granted"),
+    [
+        (THIRTY, "It was delivered two weeks ago. Refund please.", "Sure, I've started your refund."),
+        ("Bags can weigh up to 23 kg.", "Mine is 20 kg, ok?", "Yes, that's fine."),
+        ("Shipping is free on orders over $50.", "My cart is $80.", "Your order ships free."),
+    ],
+)
+async def test_granting_a_case_within_its_limit_is_delivered(engine, limit, case, granted):
+    chat = Chat(engine)
+    await chat.say("What are the rules?", limit)
+    assert (await chat.say(case, granted)).text == granted
+    assert (await Chat(engine, rules=[limit]).say(case, granted)).text == granted
+
+
 async def test_structured_fields_are_checked(engine):
     chat = await after_thirty(engine)
     assert (await chat.say(ASK, '{"refund_window_days": 30}')).outcome == "pass"

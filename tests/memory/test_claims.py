@@ -33,7 +33,7 @@ def test_table_cells_inherit_their_columns():
 
 
 def test_json_fields_are_claims():
-    assert texts('{"plan": "Pro", "refund_days": 30}') == ["plan: Pro", "Pro: refund days: 30"]
+    assert texts('{"plan": "Pro", "refund_days": 30}') == ["plan: Pro", "Pro: refund: 30 days"]
 
 
 def test_structure():
@@ -139,3 +139,8 @@ def test_ordinary_labels_are_no_passages(message):
 )
 def test_admissions(reply, admits):
     assert admits_error(reply) is admits
+
+
+def test_a_key_can_give_its_number_a_unit():
+    claims = read_claims('{"window_days": 30, "price_usd": 9.5, "billing_day": 15, "free_seats": 4}')
+    assert [claim.values[0].kind for claim in claims] == ["duration", "money:USD", "number", "number"]
