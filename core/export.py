@@ -20,12 +20,15 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
 from keepword.core.export_judge import EXACT_DISTANCES, Int8Embedding, Judge
-from keepword.core.runtime import MODEL_FILE, TOKENIZER_FILE, WORDS_FILE
+from keepword.core.runtime import MODEL_FILE, PRODUCT_FILE, TOKENIZER_FILE, WORDS_FILE
 
 MAX_TOKENS: Final = 192
 LABELS: Final = ("contradiction", "duplicate", "compatible", "revision")
 """The outputs of a tuned cross-encoder, in order."""
 _NLI_LABELS: Final = ("contradiction", "entailment", "neutral", "neutral")
+_PRODUCT: Final = """<ir_version: 9, opset_import: ["": 17]>
+product (uint8[16, 16] a, int8[16, 16] b) => (int32[16, 16] sums) { sums = MatMulInteger(a, b) }"""
+"""What the runtime tests its processor with."""
 _WEIGHTS_FILE: Final = "weights.bin"
 
 
@@ -68,6 +71,7 @@ def export_judge(folder: Path, name: str, adapter: str) -> None:
     judge = Judge(PeftModel.from_pretrained(model, adapter).merge_and_unload())
     path = _trace(judge, {"input_ids": torch.full((1, 8), 100)}, folder)
     onnx.save(onnx.load(path), path, save_as_external_data=True, location=_WEIGHTS_FILE)
+    onnx.save(onnx.parser.parse_model(_PRODUCT), folder / PRODUCT_FILE)
 
 
 def export_embedder(folder: Path, name: str) -> None:

@@ -16,6 +16,7 @@ Vectors = NDArray[np.float32]
 
 MODEL_FILE: Final = "model.onnx"
 TOKENIZER_FILE: Final = "tokenizer.json"
+PRODUCT_FILE: Final = "product.onnx"
 WORDS_FILE: Final = "words.npz"
 BATCH_TOKENS: Final = 512
 """A larger batch is no faster on a CPU, and the runtime keeps the memory of the largest."""
@@ -46,11 +47,19 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _session(folder: Path, threads: int) -> onnxruntime.InferenceSession:
+def _overflows(folder: Path) -> bool:
+    """Whether this processor's quickest int8 product can overflow, as on x86 without VNNI."""
+    with loading(folder):
+        product = onnxruntime.InferenceSession(folder / PRODUCT_FILE, providers=["CPUExecutionProvider"])
+    [sums] = product.run(None, {"a": np.full((16, 16), 255, np.uint8), "b": np.full((16, 16), 127, np.int8)})
+    return bool((sums != 16 * 255 * 127).any())
+
+
+def _session(folder: Path, threads: int, *, careful: bool = False) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the cores are shared with the app
-    options.add_session_config_entry("session.x64quantprecision", "1")  # or int8 sums overflow without VNNI
+    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))  # takes 60% longer
     with loading(folder):
         return onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
 
@@ -59,7 +68,7 @@ class CrossEncoder:
     """Maps a pair of texts to its logits."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._session, self._tokens = _session(folder, threads), Tokens(folder)
+        self._session, self._tokens = _session(folder, threads, careful=_overflows(folder)), Tokens(folder)
 
     def __call__(self, texts: tuple[str, str]) -> Vectors:
         logits: Vectors = self._session.run(None, {"input_ids": np.array([self._tokens(*texts)], np.int64)})[0][0]

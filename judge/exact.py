@@ -13,6 +13,8 @@ from keepword.memory.words import COURTESIES, terms, words
 
 SELF_CONTAINED_TERMS: Final = 2
 """With fewer content words ("It is $5"), a claim takes its subject from the question."""
+SENTENCE_WORDS: Final = 6
+"""Said again word for word, this many mean the same whatever the question. "Yes, it is" does not."""
 VALUE_BONUS: Final = 1.5
 """For the very same wording; less in proportion."""
 FIT_DISCOUNT: Final = 2.5
@@ -30,13 +32,14 @@ def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
     adds_nothing = adds_nothing and _same_heading(old, new)
     if new.values and same_values and adds_nothing and old.negated == new.negated and _same_bounds(old, new):
         return Judgement(pair, Relation.DUPLICATE, "values")
+    if _about_another(pair, recall):
+        return Judgement(pair, Relation.COMPATIBLE, "values")
     if not same_slot(old, new) or old.about != new.about:
         return None
-    if len(new.slot) < SELF_CONTAINED_TERMS and not asked_again:
-        return None
-    if old.text == new.text:
+    self_contained = len(new.slot) >= SELF_CONTAINED_TERMS or asked_again
+    if old.text == new.text and (self_contained or len(new.words) >= SENTENCE_WORDS):
         return Judgement(pair, Relation.DUPLICATE, "values")
-    if _may_have_changed(pair, recall):
+    if not self_contained or _may_have_changed(pair, recall):
         return None
     flipped = same_values and (_denies(old, new) or _denies(new, old))
     changed = old.negated == new.negated and comparison.dropped and comparison.origin is Origin.NOWHERE
@@ -64,6 +67,13 @@ def fits_limit(pair: Pair) -> bool:
     return not (pair.later.claim.negated or comparison.changed) and any(
         (value.bound, comparison.case) in _FITS for value in pair.earlier.claim.values
     )
+
+
+def _about_another(pair: Pair, recall: Recall) -> bool:
+    """Whether each claim names an order, a booking or the like that the user asked about, and the two differ."""
+    both = (pair.earlier, pair.later)
+    named = all(each.claim.ids and each.claim.ids <= recall.asked(each.question).ids for each in both)
+    return named and pair.earlier.claim.ids.isdisjoint(recall.asked(pair.later.question).ids)
 
 
 def _same_heading(old: Claim, new: Claim) -> bool:
