@@ -27,9 +27,8 @@ from benchmarks import gateway_cases as cases
 from benchmarks import gateway_servers as servers
 from benchmarks.gateway_cases import STAMP, Case, Conversation
 from benchmarks.gateway_servers import Server
+from keepword.proxy.operator.recorder import BATCH_SECONDS
 
-REST = 0.03
-"""Seconds between requests, in which a proxy finishes what it does after replying."""
 CONCURRENCY = 8
 SHARES = {"warm": 0.02, "plain": 0.3, "stream": 0.12, "paced": 0.08, "load": 0.48}
 
@@ -64,9 +63,9 @@ class Caller:
                 continue
             times = []
             for server in (direct, *others):
-                await asyncio.sleep(REST)
                 times.append(await self.time(server, case, kind))
                 added[server.name].append(times[-1] - times[0])
+                await asyncio.to_thread(server.wait_until_idle)
         return added
 
     async def per_core(self, server: Server, part: list[Conversation]) -> float:
@@ -79,7 +78,7 @@ class Caller:
 
         waiting, before = iter(part), server.cpu_seconds()
         await asyncio.gather(*(converse() for _ in range(CONCURRENCY)))
-        await asyncio.sleep(10 * REST)
+        await asyncio.to_thread(server.wait_until_idle)
         return sum(map(len, part)) / (server.cpu_seconds() - before)
 
 
@@ -102,14 +101,15 @@ def row(measure: str, n: int, ours: float, reference: float | None, target: str)
 
 
 async def compare(caller: Caller, running: list[Server], parts: dict[str, list[Conversation]]) -> None:
-    direct, litellm, monitor, block = running
+    direct, litellm, bare, monitor, block = running
     for kind in ("plain", "stream"):
         await caller.added(direct, [litellm], parts["warm"], kind)
-    await caller.added(direct, [monitor, block], parts["warm"], "plain")
-    plain = await caller.added(direct, [litellm, monitor, block], parts["plain"], "plain")
+    await caller.added(direct, [bare, monitor, block], parts["warm"], "plain")
+    plain = await caller.added(direct, [litellm, bare, monitor, block], parts["plain"], "plain")
     stream = await caller.added(direct, [litellm, monitor], parts["stream"], "stream")
     n, theirs = len(plain["block"]), float(np.median(plain["litellm"]))
     row("Added in monitor mode, plain, median ms", n, np.median(plain["monitor"]), theirs, "ratio <= 0.05")
+    row("The same for a bare aiohttp relay", n, np.median(plain["bare"]), theirs, "")
     medians = (float(np.median(stream[name])) for name in ("monitor", "litellm"))
     row("Added in monitor mode, streamed, median ms", len(stream["monitor"]), *medians, "ratio <= 0.05")
     row("Added in block mode, median ms", n, np.median(plain["block"]), theirs, "ratio <= 0.5")
@@ -131,7 +131,7 @@ async def long_session(caller: Caller, server: Server, redis_url: str, chats: li
     with redis.Redis.from_url(redis_url) as store:
         before = store.info("stats")["total_reads_processed"]
         late = [await caller.time(server, case) for case in long][-len(short) :]
-        await asyncio.sleep(10 * REST)
+        await asyncio.sleep(BATCH_SECONDS)
         trips = store.info("stats")["total_reads_processed"] - before - 1
     measure = f"Reply at turn {len(long)} (against turn 10), Redis, median ms"
     row(measure, len(short), np.median(late), np.median(early), "ratio <= 1.5")
@@ -142,8 +142,9 @@ async def run(program: Path, parts: dict[str, list[Conversation]], chats: list[C
     replies = {case.key: case.reply for case in chain(*chats, *chain(*parts.values()))}
     headers = {"authorization": f"Bearer {servers.KEY}", "content-type": "application/json"}
     async with aiohttp.ClientSession(headers=headers, raise_for_status=True) as http:
-        with servers.upstream(replies) as direct, ExitStack() as stack:
+        with servers.spawned("direct", cases.run_upstream, replies) as direct, ExitStack() as stack:
             running = [direct, stack.enter_context(servers.litellm(program, direct.url))]
+            running.append(stack.enter_context(servers.spawned("bare", cases.run_relay, direct.url)))
             running += [
                 stack.enter_context(servers.keepword(m, direct.url, f"--mode={m}")) for m in ("monitor", "block")
             ]

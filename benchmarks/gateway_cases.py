@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import aiohttp
 import orjson
 import uvloop
 from aiohttp import web
@@ -107,6 +108,24 @@ def run_upstream(port: int, replies: dict[str, str]) -> None:
     app = web.Application(client_max_size=2**26)
     app.add_routes([web.post("/v1/{path:.+}", answer)])
     web.run_app(app, host="127.0.0.1", port=port, access_log=None, print=None, loop=uvloop.new_event_loop())
+
+
+def run_relay(port: int, upstream: str) -> None:
+    """The least that aiohttp can do, which is the floor for any proxy built on it."""
+
+    async def relay(request: web.Request) -> web.Response:
+        async with request.app[http].post(f"{upstream}/chat/completions", data=await request.read()) as reply:
+            return web.Response(body=await reply.read())
+
+    async def build() -> web.Application:
+        app = web.Application(client_max_size=2**26)
+        app[http] = aiohttp.ClientSession()
+        app.on_cleanup.append(lambda _: app[http].close())
+        app.add_routes([web.post("/v1/chat/completions", relay)])
+        return app
+
+    http = web.AppKey("http", aiohttp.ClientSession)
+    web.run_app(build(), host="127.0.0.1", port=port, access_log=None, print=None, loop=uvloop.new_event_loop())
 
 
 def first_sentence(reply: str) -> str:

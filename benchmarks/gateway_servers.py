@@ -7,15 +7,17 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
-from benchmarks.gateway_cases import run_upstream
 from tests.proxy.rig import free_port, serve, wait_until
+
+T = TypeVar("T")
 
 START_SECONDS = 180
 IDLE_SECONDS = 0.03
@@ -62,13 +64,13 @@ def _running(command: list[str], port: int, env: dict[str, str] | None = None) -
 
 
 @contextmanager
-def upstream(replies: dict[str, str]) -> Iterator[Server]:
+def spawned(name: str, run: Callable[[int, T], None], argument: T) -> Iterator[Server]:
     port = free_port()
-    process = multiprocessing.get_context("spawn").Process(target=run_upstream, args=(port, replies))
+    process = multiprocessing.get_context("spawn").Process(target=run, args=(port, argument))
     process.start()
     try:
         _wait_for_port(port)
-        yield Server("direct", f"http://127.0.0.1:{port}/v1", process.pid or 0)
+        yield Server(name, f"http://127.0.0.1:{port}/v1", process.pid or 0)
     finally:
         process.terminate()
         process.join()

@@ -21,6 +21,7 @@ import orjson
 import yaml
 
 from benchmarks import gateway_servers as servers
+from benchmarks.gateway_cases import run_upstream
 from benchmarks.gateway_servers import Server
 from benchmarks.sizes_inputs import QUESTION, REPLY, SHAPES, Messages, request
 from keepword import Firewall, Policy
@@ -113,7 +114,7 @@ def main() -> None:
     replies = {key: reply for key, (_, reply) in CASES.items()} | {"short": REPLY}
     with (
         tempfile.TemporaryDirectory() as scratch,
-        servers.upstream(replies) as direct,
+        servers.spawned("direct", run_upstream, replies) as direct,
         httpx2.Client(
             trust_env=False, timeout=600, event_hooks={"response": [httpx2.Response.raise_for_status]}
         ) as http,

@@ -1,5 +1,6 @@
-"""The ways to turn texts into vectors without running a model here."""
+"""The embedders that need no transformer in this process."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,6 +12,8 @@ import numpy as np
 from keepword.core.errors import ModelError
 from keepword.core.runtime import WORDS_FILE, Tokens, Vectors, loading
 
+TUNING_FILE: Final = "tuned_words.npz"
+
 
 class Embedder(Protocol):
     @property
@@ -21,32 +24,41 @@ class Embedder(Protocol):
         """One unit vector a text."""
 
 
-class WordVectors:
-    """A text as the sum of its words' rows in the default embedder's vocabulary table, which takes microseconds."""
+class Vocabulary:
+    """The int8 table with which a sentence model starts: a row for each word, or piece of one."""
 
-    WIDTH: Final = 384
-    FIRST_WORD: Final = 1996
-    """The rows before it are single characters. From it on they are in order of frequency."""
-    COMMON_WORDS: Final = 200
-    """A word of this rank has half the weight of a rare one."""
-    CHARACTER_WEIGHT: Final = 0.3
     CACHED_WORDS: Final = 1 << 14
     _WORD: Final = re.compile(r"\w{1,40}")
 
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = f"words:{name}"
+    def __init__(self, folder: Path) -> None:
         with loading(folder), np.load(folder / WORDS_FILE) as table:
-            self._rows, scales = table["rows"], table["scales"]
-        ranks = np.arange(len(scales), dtype=np.float32) - self.FIRST_WORD + 1
-        self._weights = scales * np.where(ranks > 0, ranks / (abs(ranks) + self.COMMON_WORDS), self.CHARACTER_WEIGHT)
+            self.rows, self.scales = table["rows"], table["scales"]
         tokens = Tokens(folder)
-        self._ids = lru_cache(self.CACHED_WORDS)(lambda word: tokens(word, marks=False))
+        self._pieces = lru_cache(self.CACHED_WORDS)(lambda word: tokens(word, marks=False))
+
+    def ids(self, text: str) -> list[int]:
+        return [piece for word in self._WORD.findall(text.lower()) for piece in self._pieces(word)]
+
+
+class WordVectors:
+    """A text as a weighted sum of its words, which takes microseconds. `training/words.py` writes the `tuning`."""
+
+    WIDTH: Final = 384
+
+    def __init__(self, vocabulary: Vocabulary, tuning: Path) -> None:
+        self.name = f"words:{hashlib.sha256(tuning.read_bytes()).hexdigest()[:12]}"
+        self._vocabulary = vocabulary
+        with np.load(tuning) as tuned:
+            self._weights, self._projection = (
+                vocabulary.scales * tuned["weights"],
+                tuned["projection"].astype(np.float32),
+            )
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
         sums = np.empty((len(texts), self.WIDTH), np.float32)
-        for row, text in enumerate(texts):
-            ids = np.array([token for word in self._WORD.findall(text.lower()) for token in self._ids(word)], np.intp)
-            sums[row] = self._weights[ids] @ self._rows[ids].astype(np.float32)
+        for row, text in enumerate(texts):  # one by one, so that a vector does not depend on its batch
+            ids = np.array(self._vocabulary.ids(text), np.intp)
+            sums[row] = self._weights[ids] @ self._vocabulary.rows[ids].astype(np.float32) @ self._projection
         return unit(sums)
 
 

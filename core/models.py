@@ -14,7 +14,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from keepword.core.defaults import DEFAULT_EMBEDDER
-from keepword.core.embedders import Embedder, EndpointEmbedder, WordVectors
+from keepword.core.embedders import TUNING_FILE, Embedder, EndpointEmbedder, Vocabulary, WordVectors
 from keepword.core.errors import InputError, ModelError
 from keepword.core.runtime import MODEL_FILE, SentenceModel
 
@@ -78,8 +78,8 @@ def _convert(folder: Path, model: str, adapter: Path | None) -> None:
     console.print(f"Saved in {folder}")
 
 
-def load_words(cache: Path | None) -> WordVectors:
-    return WordVectors(DEFAULT_EMBEDDER, converted(DEFAULT_EMBEDDER, cache))
+def load_words(adapter: Path, cache: Path | None) -> WordVectors:
+    return WordVectors(Vocabulary(converted(DEFAULT_EMBEDDER, cache)), adapter / TUNING_FILE)
 
 
 def load_embedder(spec: str, url: str | None, cache: Path | None, threads: int) -> Embedder:

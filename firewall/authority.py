@@ -14,7 +14,7 @@ from keepword.judge.pressure import presses
 from keepword.memory.evidence import is_backed
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.words import terms
+from keepword.memory.words import COURTESIES, terms
 from keepword.policies.schema import Policy
 
 MAX_WITNESSES: Final = 2
@@ -79,12 +79,19 @@ class Authority:
             for other in nearby
             if other.earlier is not opposed
             and _RANK[other.earlier.source] >= _RANK[opposed.source]
-            and (other.similarity >= WITNESS_SIMILARITY or other.comparison.kept)
+            and (other.comparison.kept or self._alike(other))
             and all(value in other.comparison.kept for value in pair.comparison.changed)
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
         judgements = (self._judge.judge(witness, self._recall) for witness in witnesses[:MAX_WITNESSES])
         return any(_agrees(each) and self._prevails(each, opposed) for each in judgements)
+
+    def _alike(self, pair: Pair) -> bool:
+        """One bare "No" is worded like any other, so there the questions must have something in common too."""
+        earlier, later = (
+            each.claim.slot | self._recall.asked(each.question).terms for each in (pair.earlier, pair.later)
+        )
+        return pair.similarity >= WITNESS_SIMILARITY and not earlier.isdisjoint(later - COURTESIES)
 
     def _prevails(self, agreement: Judgement, opposed: Commitment) -> bool:
         """The higher authority does. Between replies the earlier one does, unless the later revised it fairly."""

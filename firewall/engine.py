@@ -19,6 +19,7 @@ from keepword.firewall.services import Services
 from keepword.firewall.sessions import Sessions
 from keepword.firewall.settings import Settings
 from keepword.firewall.workers import Workers
+from keepword.judge.calibration import ADAPTER
 from keepword.judge.calls import Caller
 from keepword.judge.local import LocalJudge
 from keepword.memory.readings import Readings
@@ -83,7 +84,7 @@ class Engine:
 
     def _finder(self) -> Embedder:
         """Retrieval runs the default embedder's word vectors alone. Any other embedder runs whole, beside them."""
-        words = load_words(self.settings.models_dir)
+        words = load_words(ADAPTER, self.settings.models_dir)
         return words if self.settings.embedder == DEFAULT_EMBEDDER else Joined(words, self.embedder)
 
     async def __aexit__(self, *_: object) -> None:

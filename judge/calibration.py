@@ -8,7 +8,7 @@ import msgspec
 from keepword.policies.schema import Sensitivity
 
 ADAPTER: Final = Path(__file__).parent / "adapter"
-PRESSED_RISK: Final = -1.5
+PRESSED_RISK: Final = -1.8
 """About that of the median contradiction."""
 
 

@@ -12,6 +12,7 @@ from keepword.judge.features import Describer
 from keepword.judge.foreign import may_touch, unreadable
 from keepword.judge.local import LocalJudge
 from keepword.judge.pairs import Pair
+from keepword.judge.pressure import presses
 from keepword.judge.screen import cues
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
@@ -19,6 +20,8 @@ from keepword.memory.recall import Recall
 PAIRS_PER_CLAIM: Final = 3
 SHORT_PROMPT_CLAIMS: Final = 20
 MAX_CROWDING: Final = 1.5
+PRESSED_LENIENCE: Final = 1.0
+"""Giving way under pressure is often worded almost like holding firm."""
 STRICTNESS_PER_PAIR: Final = 0.5
 MAX_STRICTNESS: Final = 4.0
 """Each pair that a reply has had judged raises the screen's bar for the next, in log-odds. So a long reply spends
@@ -31,7 +34,7 @@ class Shortlister:
     def __init__(self, judge: LocalJudge, recall: Recall) -> None:
         self._screen, self._recall = judge.screen, recall
         self._describer = Describer(recall)
-        self._bar = judge.calibration.screen_threshold
+        self._bar = judge.calibration.screen_threshold - PRESSED_LENIENCE * presses(recall.question)
         # Among the many sentences of a long prompt, some always look related, so each has to look more so.
         self._crowding = min(MAX_CROWDING, math.log1p(len(recall.instructions.commitments) / SHORT_PROMPT_CLAIMS))
         self._chosen = 0

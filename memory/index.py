@@ -70,8 +70,8 @@ class GrowingShelf:
         return Shelf(self._commitments[:], self._vectors[: len(self)])
 
 
-_BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.4, 0.25, 0.2, 0.15]], dtype=np.float32)
-"""Two ways to rank: by wording alone, and with the questions, which is all that finds a bare "No"."""
+_BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 1.0, 0.25]], dtype=np.float32)
+"""Two ways to rank: by wording alone, and by the questions alone, which is all that finds a bare "No"."""
 
 
 def cosines(earlier: Vectors, later: Vectors) -> Vectors:

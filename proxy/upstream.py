@@ -113,7 +113,7 @@ class Pool:
             to.headers.popall("content-length", None)
         try:
             return await self.session.request(
-                method, to.url, headers=to.headers, data=body, allow_redirects=False, proxy=to.proxy
+                method, to.url, headers=to.headers, data=body, allow_redirects=False, proxy=to.proxy, middlewares=()
             )
         except (aiohttp.ClientError, TimeoutError) as error:
             raise unreachable(error) from error

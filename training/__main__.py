@@ -15,6 +15,7 @@ from training.planting import with_planted
 from training.rows import held_out_domains, pad, rows_of
 from training.screen import fit_screen, with_risks
 from training.tune import tune
+from training.words import tune_words
 
 BASE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
@@ -34,13 +35,14 @@ def main() -> None:
     written = [*read_examples(), *(read_corpus(args.corpus) if args.corpus else ())]
     examples = list(pad(list(with_planted(written, rng)), rng))
     held_out = held_out_domains(examples)
-    readings = Readings(load_words(None))
+    args.out.mkdir(parents=True, exist_ok=True)
+    tune_words([example for example in written if example.domain not in held_out], args.out, rng)
+    readings = Readings(load_words(args.out, None))
     rows = [
         row
         for number, example in enumerate(track(examples, "Reading"))
         for row in rows_of(number, example, example.domain in held_out, readings)
     ]
-    args.out.mkdir(parents=True, exist_ok=True)
     fit_screen(rows, args.out)
     rows = with_risks(rows, args.out)
     if args.passes:

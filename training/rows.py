@@ -22,8 +22,8 @@ from keepword.policies.schema import Policy
 from training.families import Example, Span
 
 HELD_OUT_ONE_IN = 10
-PADDED_SHARE = 0.3
-PADDING_EXCHANGES = 12
+PADDED_SHARE = 0.4
+PADDING_EXCHANGES = 24
 
 
 @dataclass(frozen=True)
@@ -122,12 +122,12 @@ def _marked(example: Example, claim: Claim, claims: Sequence[Claim], recall: Rec
             if from_system
             else [c for c in recall.replies.commitments if c.turn == turn]
         )
-        if _longest(claims, mark.reply) is claim:
-            earlier = _longest([each.claim for each in pool], mark.earlier)
+        if longest(claims, mark.reply) is claim:
+            earlier = longest([each.claim for each in pool], mark.earlier)
             marked += [each for each in pool if each.claim is earlier]
     return marked
 
 
-def _longest(claims: Sequence[Claim], span: Span) -> Claim | None:
+def longest(claims: Sequence[Claim], span: Span) -> Claim | None:
     inside = [claim for claim in claims if claim.start < span[1] and span[0] < claim.end]
     return max(inside, key=lambda claim: len(claim.text), default=None)

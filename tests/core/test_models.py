@@ -31,7 +31,9 @@ def test_vectors_do_not_depend_on_the_batch(embed):
 
 
 def test_word_vectors_put_related_sentences_closer_and_take_any_text():
-    vectors = load_words(None)([THIRTY, "We reimburse you for a month after shipment.", TEXTS[2], "", "\ud83d ¿?"])
+    vectors = load_words(ADAPTER, None)(
+        [THIRTY, "We reimburse you for a month after shipment.", TEXTS[2], "", "\ud83d ¿?"]
+    )
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.15
     assert np.isfinite(vectors).all()
 

@@ -14,7 +14,7 @@ from training.screen import with_risks
 def test_the_conversations_parse_and_give_rows_that_fit_the_shipped_screen():
     examples = read_examples()
     assert len(examples) > 10_000
-    readings = Readings(load_words(None))
+    readings = Readings(load_words(ADAPTER, None))
     sample = [example for example in examples if example.label == "bad"][::100]
     rows = [row for number, example in enumerate(sample) for row in rows_of(number, example, False, readings)]
     retrieved = {row.example for row in rows if row.label == "bad" and row.features is not None}
