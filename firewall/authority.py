@@ -30,6 +30,12 @@ class Authority:
         self._judge = judge
         self._recall = recall
         self._policy = policy
+        self._judged: dict[tuple[Commitment, Commitment], Judgement] = {}
+
+    def judge(self, pair: Pair) -> Judgement:
+        """A pair may be asked about again, as another's witness."""
+        key = pair.earlier, pair.later
+        return self._judged.get(key) or self._judged.setdefault(key, self._judge.judge(pair, self._recall))
 
     def ignores(self, pair: Pair) -> bool:
         return pair.earlier.source is not Source.RULE and any(_on_topic(pair, topic) for topic in self._policy.ignore)
@@ -71,7 +77,7 @@ class Authority:
 
     def _excused(self, conflict: Judgement, nearby: Sequence[Pair]) -> bool:
         """Whether the later claim only follows another commitment, which prevails over the one it conflicts with."""
-        if conflict.stage == "llm" or _agrees(conflict):  # an LLM has seen the others; a slight doubt is not worth it
+        if conflict.stage == "llm":  # it has seen the others
             return False
         pair, opposed = conflict.pair, conflict.pair.earlier
         witnesses = [
@@ -83,7 +89,10 @@ class Authority:
             and all(value in other.comparison.kept for value in pair.comparison.changed)
         ]
         witnesses.sort(key=lambda other: (-_RANK[other.earlier.source], -other.similarity))
-        judgements = (self._judge.judge(witness, self._recall) for witness in witnesses[:MAX_WITNESSES])
+        if _agrees(conflict):  # so slight a doubt is not worth more of the model's time
+            known = filter(None, (self._judged.get((each.earlier, each.later)) for each in witnesses))
+            witnesses = [each.pair for each in known if each.relation is Relation.DUPLICATE]
+        judgements = map(self.judge, witnesses[:MAX_WITNESSES])
         return any(_agrees(each) and self._prevails(each, opposed) for each in judgements)
 
     def _alike(self, pair: Pair) -> bool:
@@ -102,7 +111,7 @@ class Authority:
         if not (repeated or outranks):
             return False
         first, second = (witness, opposed) if outranks else sorted((witness, opposed), key=lambda each: each.turn)
-        change = self._judge.judge(Pair(first, second, compare(first, second, self._recall)), self._recall)
+        change = self.judge(Pair(first, second, compare(first, second, self._recall)))
         if outranks:  # then it was the earlier claim that strayed
             return change.relation is Relation.CONTRADICTION
         fair = change.relation is not Relation.CONTRADICTION or change.justified or second.corrects or second.backed

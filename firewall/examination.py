@@ -41,7 +41,6 @@ class Examination:
         self.authority = Authority(judge, recall, policy)
         self.examined: list[Examined] = []
         """Grows a claim at a time, so that what was found before a deadline survives it."""
-        self._judge = judge
         self._judged = 0
         self._shortlist = Shortlister(judge, recall)
 
@@ -56,7 +55,7 @@ class Examination:
                     raise TimeoutError
                 later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
                 pairs, nearby = self._shortlist(later, vectors)
-                judgements = (self._judge.judge(pair, recall) for pair in pairs if not authority.ignores(pair))
+                judgements = [authority.judge(pair) for pair in pairs if not authority.ignores(pair)]
                 rulings = (authority.rule(each, nearby, self._judged) for each in judgements)
                 self.examined.append(Examined(later, list(filter(None, rulings)), nearby))
                 self._judged += bool(pairs)
