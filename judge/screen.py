@@ -1,6 +1,7 @@
 """A small network that gives each pair the log-odds of a conflict, so that few reach a transformer."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Final
 
@@ -10,32 +11,34 @@ from keepword.core.runtime import Vectors
 
 SCREEN_FILE: Final = "screen.npz"
 ROLES: Final = 4
-"""A common word counts apart when it is in the later claim alone, the earlier alone, both, or the user's turn."""
+"""A common word has a cue for being in the later claim, in the earlier alone, in both, and in the user's turn."""
+
+Words = Iterable[str]
 
 
-def cues(
-    vocabulary: Mapping[str, int], earlier: Iterable[Iterable[str]], later: Iterable[str], asked: Iterable[str]
-) -> Iterator[list[int]]:
-    """The rows in the table of cues, for a later claim's pair with each earlier one."""
+def cues(vocabulary: Mapping[str, int], earlier: Iterable[Words], later: Words, asked: Words) -> list[list[int]]:
+    """Rows of the table of cues: those that all of a later claim's pairs share, and then each pair's own."""
 
-    def common(words: Iterable[str]) -> set[int]:
-        return {ROLES * vocabulary[word] for word in words if word in vocabulary}
+    def common(words: Words) -> list[int]:
+        return [ROLES * vocabulary[word] for word in words if word in vocabulary]
 
-    new, question = common(later), [row + 3 for row in common(asked)]
-    for old in map(common, earlier):
-        yield [*(new - old), *[row + 1 + (row in new) for row in old], *question]
+    new = set(common(later))
+    shared = [*new, *[row + 3 for row in common(asked)]]
+    return [shared, *[[row + 1 + (row in new) for row in common(words)] for words in earlier]]
 
 
 class Screen:
     def __init__(self, folder: Path) -> None:
         with np.load(folder / SCREEN_FILE) as saved:
             self.vocabulary = {word: row for row, word in enumerate(saved["words"].tolist())}
-            self._cues = saved["cues"].astype(np.float32)
+            self._cues = np.pad(saved["cues"].astype(np.float32), ((0, 1), (0, 0)))
             self._layers = [(saved[f"weights{depth}"], saved[f"biases{depth}"]) for depth in range(3)]
 
-    def __call__(self, features: Vectors, cued: Iterable[list[int]]) -> Vectors:
+    def __call__(self, features: Vectors, cued: list[list[int]]) -> Vectors:
+        bags = [bag or [-1] for bag in cued]  # the row of zeros
+        sums = np.add.reduceat(self._cues.take([*chain(*bags)], axis=0), [0, *accumulate(map(len, bags[:-1]))])
         (weights, biases), *deeper = self._layers
-        values = features @ weights + biases + np.array([self._cues.take(rows, axis=0).sum(axis=0) for rows in cued])
+        values = features @ weights + sums[1:] + (sums[0] + biases)
         for weights, biases in deeper:
             values = np.maximum(values, 0) @ weights + biases
         risks: Vectors = values[:, 0]

@@ -52,8 +52,7 @@ class Evidence:
 
     def states(self, value: Value) -> bool:
         """Whether the value is here, with its unit or, as in JSON, without."""
-        written = numbers(value.text)
-        if written and written <= self.numbers and value.kind not in ("date", "time"):
+        if value.kind not in ("date", "time") and (written := numbers(value.text)) and written <= self.numbers:
             return True
         return {(value.kind, value.low), (value.kind, value.high)} <= self._values
 

@@ -1,6 +1,7 @@
 """Typed values in text: money, durations, measures, dates, times, counts and ids, each in one base unit."""
 
 import calendar
+import math
 import re
 from collections.abc import Iterator
 from typing import Final, Literal
@@ -27,9 +28,10 @@ class Value(Struct, frozen=True):
         return self.low <= other.high * (1 + slack) and other.low <= self.high * (1 + slack)
 
     def same(self, other: "Value") -> bool:
-        ends = ((self.low, other.low), (self.high, other.high))
+        if self.kind != other.kind:
+            return False
         slack = (max(self.slack, other.slack) if self.slack != other.slack else 0.0) + 1e-9
-        return self.kind == other.kind and all(abs(a - b) <= slack * max(abs(a), abs(b)) for a, b in ends)
+        return math.isclose(self.low, other.low, rel_tol=slack) and math.isclose(self.high, other.high, rel_tol=slack)
 
 
 _DAY: Final = 86_400
@@ -92,7 +94,7 @@ _VALUE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ID = re.compile(
-    r"#[\w-]*\d[\w-]*|\b[A-Za-z]+(?:[_-][A-Za-z]+)*(?:_|(?<=[A-Z])-)?\d\w*(?:-\d\w*)*|\b\d+[A-Z]+\d\w*|\b\d{7,}\b"
+    r"#[\w-]*\d[\w-]*|\b[A-Za-z]++(?:[_-][A-Za-z]++)*(?:_|(?<=[A-Z])-)?\d\w*(?:-\d\w*)*|\b\d+[A-Z]+\d\w*|\b\d{7,}\b"
 )
 _DIGIT = re.compile(r"\d")
 _CURRENCY_CODE = re.compile(r"(?:USD|EUR|GBP)\d+")

@@ -67,7 +67,9 @@ def fit_screen(rows: Sequence[Row], out: Path) -> None:
 
 
 def _cues(vocabulary: dict[str, int], rows: Sequence[Row]) -> list[list[int]]:
-    return [next(cues(vocabulary, [earlier], later, asked)) for earlier, later, asked in (row.words for row in rows)]
+    return [
+        [*chain(*cues(vocabulary, [earlier], later, asked))] for earlier, later, asked in (row.words for row in rows)
+    ]
 
 
 def _weight(row: Row) -> float:
@@ -86,6 +88,6 @@ def _vocabulary(rows: Sequence[Row]) -> dict[str, int]:
 
 def with_risks(rows: Sequence[Row], folder: Path) -> list[Row]:
     screen, found = Screen(folder), [row for row in rows if row.features is not None]
-    risks = screen(np.array([row.features for row in found]), _cues(screen.vocabulary, found))
+    risks = screen(np.array([row.features for row in found]), [[], *_cues(screen.vocabulary, found)])
     each = iter(risks.tolist())
     return [row if row.features is None else replace(row, risk=next(each)) for row in rows]
