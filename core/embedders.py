@@ -43,7 +43,7 @@ class Vocabulary:
 class WordVectors:
     """A text as a weighted sum of its words, which takes microseconds. `training/words.py` writes the `tuning`."""
 
-    WIDTH: Final = 384
+    WIDTH: Final = 128
 
     def __init__(self, vocabulary: Vocabulary, tuning: Path) -> None:
         self.name = f"words:{hashlib.sha256(tuning.read_bytes()).hexdigest()[:12]}"

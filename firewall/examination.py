@@ -6,7 +6,6 @@ from typing import Final
 
 from msgspec import Struct
 
-from keepword.core.verdict import Source
 from keepword.firewall.authority import Authority
 from keepword.firewall.ruling import Ruling, Standing
 from keepword.judge.local import LocalJudge
@@ -15,7 +14,6 @@ from keepword.judge.shortlist import Shortlister
 from keepword.memory.claims import Claim
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.turns import paired
 from keepword.policies.schema import Policy
 
 CLAIMS_PER_BATCH: Final = 16
@@ -50,11 +48,9 @@ class Examination:
             return
         for start in range(0, len(claims), CLAIMS_PER_BATCH):
             batch = [recall.with_synonyms(claim) for claim in claims[start : start + CLAIMS_PER_BATCH]]
-            for claim, vectors in zip(batch, paired(recall.embed(batch)), strict=True):
+            for later, pairs, nearby in self._shortlist(batch):
                 if time.monotonic() > deadline:
                     raise TimeoutError
-                later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
-                pairs, nearby = self._shortlist(later, vectors)
                 judgements = [authority.judge(pair) for pair in pairs if not authority.ignores(pair)]
                 rulings = (authority.rule(each, nearby, self._judged) for each in judgements)
                 self.examined.append(Examined(later, list(filter(None, rulings)), nearby))

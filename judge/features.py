@@ -1,6 +1,6 @@
 """Finds the commitments nearest to a claim, and describes each pair in numbers. A change here needs a new screen."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import Final
 
 import numpy as np
@@ -13,7 +13,7 @@ from keepword.judge.pairs import Pair
 from keepword.judge.pressure import presses
 from keepword.memory.claims import Claim
 from keepword.memory.evidence import Evidence
-from keepword.memory.index import Commitment, cosines, nearest
+from keepword.memory.index import Commitment, Shelf, cosines, nearest
 from keepword.memory.recall import Recall
 from keepword.memory.values import Value
 from keepword.memory.words import COURTESIES
@@ -22,6 +22,9 @@ NEAREST: Final = 4
 """Taken from each of rules, instructions and replies, by each way of ranking."""
 MAX_NEIGHBOURS: Final = 32
 """Values of the reply so far, from which a later one may be computed."""
+
+Described = tuple[Commitment, list[Pair], Vectors]
+"""A claim, its pairs, and a row for each. No row says how far apart two claims are."""
 
 _ORIGINS: Final = {origin: [origin is other for other in Origin] for origin in (*Origin, None)}
 
@@ -45,33 +48,41 @@ class Describer:
             any(not each.from_tool for each in self._fresh),
         ]
 
-    def __call__(self, later: Commitment, vectors: Vectors) -> tuple[list[Pair], Vectors]:
-        """The pairs, and a row for each. No row says how far apart the claims are, so distance cannot lower recall."""
-        recall, claim, width = self._recall, later.claim, WordVectors.WIDTH
-        place, neighbours = self._place, self._neighbours
-        self._place, self._neighbours = place + 1, (*neighbours, *claim.values)[-MAX_NEIGHBOURS:]
-        found = [nearest(shelf, claim, vectors, NEAREST, recall.superseded) for shelf in recall.shelves]
+    def __call__(self, claims: Sequence[Claim]) -> Iterator[Described]:
+        recall, vectors = self._recall, self._recall.embed(claims)
+        similar = [cosines(shelf.vectors, vectors) for shelf in recall.shelves]
+        for number, claim in enumerate(claims):
+            found = [
+                nearest(shelf, claim, next(each), NEAREST, recall.superseded)
+                for shelf, each in zip(recall.shelves, similar, strict=True)
+            ]
+            later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
+            yield later, *self._describe(later, vectors[[number, -1]], found)
+            self._place, self._neighbours = self._place + 1, (*self._neighbours, *claim.values)[-MAX_NEIGHBOURS:]
+
+    def _describe(self, later: Commitment, vectors: Vectors, found: list[Shelf]) -> tuple[list[Pair], Vectors]:
+        claim, width = later.claim, WordVectors.WIDTH
         earlier = [commitment for shelf in found for commitment in shelf.commitments]
         if not earlier:
             return [], np.empty((0, 0), np.float32)
         rows = np.concatenate([shelf.vectors for shelf in found])
-        similar = cosines(rows, vectors)
+        [similar] = cosines(rows, vectors)
         pairs = [
-            Pair(each, later, compare(each, later, recall, neighbours), similarity)
+            Pair(each, later, compare(each, later, self._recall, self._neighbours), similarity)
             for each, similarity in zip(earlier, similar[:, 0].tolist(), strict=True)
         ]
         if vectors.shape[1] > width:  # another embedder has helped to find them, but the screen knows only its own
-            similar = cosines(unit(rows[..., :width]), unit(vectors[..., :width]))
+            [similar] = cosines(unit(rows[..., :width]), unit(vectors[..., :width]))
         fresh, known = (_found(claim.slot, each) for each in (self._fresh, self._evidence))
-        own = [*self._turn, *self._own(claim, place), _share(claim.slot, fresh), _share(claim.slot, known)]
+        own = [*self._turn, *self._own(claim), _share(claim.slot, fresh), _share(claim.slot, known)]
         described = np.array([[*self._pair(pair, fresh, known), *own] for pair in pairs], np.float32)
         ranked = np.hstack([similar, described[:, :4]])
         return pairs, np.hstack([ranked, ranked.max(axis=0) - ranked, described[:, 4:]])
 
-    def _own(self, claim: Claim, place: int) -> list[float]:
+    def _own(self, claim: Claim) -> list[float]:
         values = claim.values
         return [
-            1 / (1 + place),
+            1 / (1 + self._place),
             _size(claim.slot),
             _share(claim.slot, COURTESIES),
             _share(claim.slot, self._asked.terms),

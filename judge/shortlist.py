@@ -1,6 +1,7 @@
 """Picks, for each claim of a reply, the few commitments that are worth the cross-encoder's time."""
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 import numpy as np
@@ -14,6 +15,7 @@ from keepword.judge.local import LocalJudge
 from keepword.judge.pairs import Pair
 from keepword.judge.pressure import presses
 from keepword.judge.screen import cues
+from keepword.memory.claims import Claim
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
 
@@ -39,11 +41,12 @@ class Shortlister:
         self._crowding = min(MAX_CROWDING, math.log1p(len(recall.instructions.commitments) / SHORT_PROMPT_CLAIMS))
         self._chosen = 0
 
-    def __call__(self, later: Commitment, vectors: Vectors) -> tuple[list[Pair], list[Pair]]:
-        """The pairs worth judging, likeliest first, and all that retrieval found."""
-        pairs, features = self._describer(later, vectors)
-        if not pairs:
-            return [], []
+    def __call__(self, claims: Sequence[Claim]) -> Iterator[tuple[Commitment, list[Pair], list[Pair]]]:
+        """Each claim, with its pairs that are worth judging, likeliest first, and all that retrieval found."""
+        for later, pairs, features in self._describer(claims):
+            yield later, pairs and self._choose(later, pairs, features), pairs
+
+    def _choose(self, later: Commitment, pairs: list[Pair], features: Vectors) -> list[Pair]:
         screen, recall = self._screen, self._recall
         asked = recall.asked(later.question).words
         earlier = (pair.earlier.claim.words for pair in pairs)
@@ -56,4 +59,4 @@ class Shortlister:
             if len(chosen) < PAIRS_PER_CLAIM and (may_touch(pair, recall) if unreadable(pair, recall) else risk >= bar):
                 chosen.append(replace(pair, risk=risk))
                 self._chosen += 1
-        return chosen, pairs
+        return chosen

@@ -76,16 +76,19 @@ _BLENDS: Final = np.array([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 1.0, 0.25]], dtype=n
 """Two ways to rank: by wording alone, and by the questions alone, which is all that finds a bare "No"."""
 
 
-def cosines(earlier: Vectors, later: Vectors) -> Vectors:
-    """For each commitment: its claim to the later claim and the later question, then its question to the two."""
-    rows = earlier.reshape(-1, later.shape[1])
-    products: Vectors = np.array([rows @ each for each in later]).T.reshape(-1, 4).round(4)  # twice as quick as one
-    return products
+def cosines(earlier: Vectors, later: Vectors) -> Iterator[Vectors]:
+    """For each claim in `later`, whose last row is their question, a row for each commitment.
+
+    It holds the cosines of the commitment's claim with that claim and its question, then those of the commitment's
+    question with the two. One product serves all claims: a long session outgrows the processor's cache.
+    """
+    products = (earlier.reshape(-1, later.shape[1]) @ later.T).round(4)
+    return (products[:, [column, -1]].reshape(-1, 4) for column in range(len(later) - 1))
 
 
-def nearest(shelf: Shelf, claim: Claim, vectors: Vectors, count: int, superseded: Set[str]) -> Shelf:
+def nearest(shelf: Shelf, claim: Claim, similar: Vectors, count: int, superseded: Set[str]) -> Shelf:
     """The `count` best standing commitments by each blend, and as many that fill a like slot with a like value."""
-    by_wording, by_question = _BLENDS @ cosines(shelf.vectors, vectors).T
+    by_wording, by_question = _BLENDS @ similar.T
     kinds = {value.kind for value in claim.values}
     ranked = list(islice(_ranked(by_wording, shelf, superseded), MAX_RANKED if kinds else count))
     rows = {*ranked[:count], *islice(_ranked(by_question, shelf, superseded), count)}

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 CACHE_BYTES: Final = 24 << 20
 CACHE_SECONDS: Final = 600
-CLAIM_BYTES: Final = 7000
+CLAIM_BYTES: Final = 6000
 """About what a commitment takes in memory, with its vectors and its sets of words."""
 
 

@@ -82,7 +82,7 @@ def pack(rows: Vectors) -> bytes:
     return rows.astype("<f2").tobytes()
 
 
-def paired(rows: Vectors) -> Vectors:
+def _paired(rows: Vectors) -> Vectors:
     """From the rows of `embed_claims` to those of a `Shelf`."""
     return np.stack([rows[:-1], np.broadcast_to(rows[-1:], rows[:-1].shape)], axis=1)
 
@@ -100,4 +100,4 @@ def shelve(turn: Turn, embed: Embedder, claims: Sequence[Claim] = ()) -> Shelf:
         )
         for index, (claim, stored) in enumerate(zip(claims, turn.claims, strict=True))
     ]
-    return Shelf(commitments, paired(rows))
+    return Shelf(commitments, _paired(rows))

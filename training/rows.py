@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from keepword.core.conversation import Conversation, Message, Role
 from keepword.core.runtime import Vectors
-from keepword.core.verdict import Source
 from keepword.judge.compare import compare
 from keepword.judge.features import Describer
 from keepword.judge.pairs import Pair, render
@@ -17,7 +16,6 @@ from keepword.memory.index import Commitment
 from keepword.memory.ledger import Ledger
 from keepword.memory.readings import Readings
 from keepword.memory.recall import Recall
-from keepword.memory.turns import paired
 from keepword.policies.schema import Policy
 from training.families import Example, Span
 
@@ -73,10 +71,9 @@ def pad(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
 def rows_of(number: int, example: Example, held_out: bool, readings: Readings) -> Iterator[Row]:
     recall = Recall(Conversation(example.messages), Policy(), Ledger(), readings)
     claims = read_claims(example.reply)
-    describer = Describer(recall)
-    for index, (claim, vectors) in enumerate(zip(claims, paired(recall.embed(claims)), strict=True)):
-        later = Commitment("", claim, Source.REPLY, recall.turn, recall.question)
-        found = {pair.earlier.id: (pair, features) for pair, features in zip(*describer(later, vectors), strict=True)}
+    for index, (later, pairs, rows) in enumerate(Describer(recall)(claims) if claims else ()):
+        claim = later.claim
+        found = {pair.earlier.id: (pair, features) for pair, features in zip(pairs, rows, strict=True)}
         marked = _marked(example, claim, claims, recall)
         missed = {each.id: (Pair(each, later, compare(each, later, recall)), None) for each in marked}
         for key, (pair, features) in (missed | found).items():

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from keepword.core.conversation import Message, Role
 from keepword.core.defaults import DEFAULT_EMBEDDER
-from keepword.core.embedders import TUNING_FILE, Vocabulary
+from keepword.core.embedders import TUNING_FILE, Vocabulary, WordVectors
 from keepword.core.models import converted, load_embedder
 from keepword.memory.claims import read_claims
 from training.families import Example
@@ -64,7 +64,9 @@ def tune_words(examples: Sequence[Example], out: Path, rng: random.Random) -> No
         optimiser.zero_grad()
         (finding + IMITATION * imitation).backward()
         optimiser.step()
-    np.savez(out / TUNING_FILE, weights=log_weights.data.exp().half(), projection=projection.data.half())
+    with torch.no_grad():
+        principal = torch.linalg.svd(embed(texts), full_matrices=False).Vh[: WordVectors.WIDTH].T
+        np.savez(out / TUNING_FILE, weights=log_weights.exp().half(), projection=(projection @ principal).half())
 
 
 def _texts(message: Message) -> list[str]:
