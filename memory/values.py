@@ -79,7 +79,7 @@ _MONTHS: Final = {name.lower(): number for number, name in enumerate(calendar.mo
 _N = r"\d{1,15}(?:,\d{3})*(?:\.\d+|,\d\d?\b)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _VALUE = re.compile(
-    rf"""(?<![\w.])(?:
+    rf"""(?=[-\d$€£¥₹adefgjmnosu])(?<![\w.])(?:  # the first character, which rules out most places quickly
       (?P<year>\d{{4}})-(?P<iso_month>\d\d)-(?P<iso_day>\d\d)
     | (?P<month>{_MONTH})\.?\ (?P<day>\d\d?)(?:st|nd|rd|th)?\b
     | (?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<month_last>{_MONTH})
@@ -130,16 +130,19 @@ def values_in(digits: str) -> tuple[Value, ...]:
 
 
 def in_digits(text: str) -> str:
-    """With number words as digits, and without ids."""
+    """With number words as digits, and without ids. Each `if` only saves a slow search."""
     if _DIGIT.search(text):
         text = _ID.sub(lambda found: found[0] if _CURRENCY_CODE.fullmatch(found[0]) else "", text)
+    if "illion" in text:
         text = _SCALE_WORD.sub("", text)
-    text = "".join(alpha2digit(piece, "en", 0) for piece in _PIECE.findall(text))
-    text = _ARTICLE.sub(_article_as_number, text)
-    if not _DIGIT.search(text):
-        return text
-    text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5{found[2] or ''}", _BETWEEN.sub(r"\1-", text))
-    return _FRACTION.sub(lambda found: f"{int(found[1] or 0) + int(found[2]) / int(found[3]):.4g}", text)
+    text = _ARTICLE.sub(_article_as_number, "".join(alpha2digit(piece, "en", 0) for piece in _PIECE.findall(text)))
+    if "between" in text:
+        text = _BETWEEN.sub(r"\1-", text)
+    if "and a half" in text:
+        text = _AND_A_HALF.sub(lambda found: f"{found[1]}.5{found[2] or ''}", text)
+    if "/" in text:
+        text = _FRACTION.sub(lambda found: f"{int(found[1] or 0) + int(found[2]) / int(found[3]):.4g}", text)
+    return text
 
 
 def _compounded(values: Iterator[tuple[Value, bool]]) -> list[Value]:
