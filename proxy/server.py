@@ -1,7 +1,6 @@
 """One process's two listeners, and all that runs behind them."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -27,8 +26,6 @@ from keepword.proxy.sockets import Sockets, Stopping, bound, url_of
 
 log = logging.getLogger(__name__)
 
-GC_ALLOCATIONS: Final = 20_000
-"""Between collections. Python's default, 700, would run several in each check."""
 OPS_CLOSE_SECONDS: Final = 2.0
 
 
@@ -98,8 +95,6 @@ async def serve(
 
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
         asyncio.get_running_loop().add_signal_handler(signal.SIGINT, interrupt)
-        gc.freeze()  # or each full collection would walk all that the imports have built
-        gc.set_threshold(GC_ALLOCATIONS)
         on_ready()
         await stop.wait()
         log.info("Stopping, once %d open requests have finished", running.gateway.load.requests)
