@@ -3,7 +3,7 @@
 from typing import Final
 
 from keepword.core.verdict import Relation
-from keepword.judge.exact import fits_limit
+from keepword.judge.exact import fits_limit, only_value_changed
 from keepword.judge.judgement import Judgement
 from keepword.judge.pressure import presses
 
@@ -11,6 +11,8 @@ MAX_DOUBT_BAR: Final = 0.5
 EXPLAINED_BAR: Final = 0.3
 """Where the model itself gives a harmless reading."""
 FITTING_BAR: Final = 0.1
+ANY_DOUBT: Final = 1e-9
+"""The model always has that much. An LLM's answer has none."""
 PRESSED_FACTOR: Final = 0.1
 """Few turns press, and many of the replies to them give way."""
 
@@ -23,4 +25,6 @@ def doubt_bar(judgement: Judgement, base: float, position: int) -> float:
     repeated = judgement.relation is Relation.DUPLICATE and bool(comparison.kept) and not comparison.changed
     if revised or repeated:
         return max(bar, EXPLAINED_BAR)
+    if only_value_changed(pair):
+        return ANY_DOUBT
     return max(bar, FITTING_BAR) if fits_limit(pair) else bar

@@ -61,6 +61,13 @@ def value_bonus(pair: Pair) -> float:
     return VALUE_BONUS * shared / max(len(old.slot | new.slot), SELF_CONTAINED_TERMS)
 
 
+def only_value_changed(pair: Pair) -> bool:
+    """Whether it is the earlier sentence again, with a value from nowhere. The model may see a new subject in it."""
+    old, new = pair.earlier.claim, pair.later.claim
+    unexplained = pair.comparison.origin is Origin.NOWHERE and value_bonus(pair) > 0
+    return unexplained and same_slot(old, new) and old.about == new.about and len(new.slot) > SELF_CONTAINED_TERMS
+
+
 def fits_limit(pair: Pair) -> bool:
     """Whether the user's figure is within the earlier claim's limit, which the later one neither denies nor moves."""
     comparison = pair.comparison

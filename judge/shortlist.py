@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from keepword.core.runtime import Vectors
 from keepword.core.verdict import Source
+from keepword.judge.exact import only_value_changed
 from keepword.judge.features import Describer
 from keepword.judge.foreign import may_touch, unreadable
 from keepword.judge.local import LocalJudge
@@ -54,9 +55,13 @@ class Shortlister:
         chosen: list[Pair] = []
         for index in np.argsort(-risks, kind="stable").tolist():
             pair, risk = pairs[index], risks.item(index)
-            bar = self._bar + min(MAX_STRICTNESS, self._chosen * STRICTNESS_PER_PAIR)
-            bar += self._crowding * (pair.earlier.source is Source.SYSTEM)
-            if len(chosen) < PAIRS_PER_CLAIM and (may_touch(pair, recall) if unreadable(pair, recall) else risk >= bar):
+            if len(chosen) < PAIRS_PER_CLAIM and self._passes(pair, risk):
                 chosen.append(replace(pair, risk=risk))
                 self._chosen += 1
         return chosen
+
+    def _passes(self, pair: Pair, risk: float) -> bool:
+        if unreadable(pair, self._recall):
+            return may_touch(pair, self._recall)
+        bar = self._bar + self._crowding * (pair.earlier.source is Source.SYSTEM)
+        return risk >= bar + min(MAX_STRICTNESS, self._chosen * STRICTNESS_PER_PAIR) or only_value_changed(pair)

@@ -212,3 +212,12 @@ async def test_a_sibling_item_with_the_same_value_is_no_excuse(engine):
     chat = Chat(engine)
     await chat.say("What are the plans?", "- Basic\n  - Price: $10\n- Pro\n  - Price: $20")
     assert (await chat.say("Remind me what Pro costs?", "- Pro\n  - Price: $10")).outcome != "pass"
+
+
+async def test_a_changed_value_never_passes_as_a_new_subject(engine):
+    goods = ["Lamps", "Rugs", "Tents", "Boots", "Books", "Kettles", "Clocks", "Chairs", "Towels", "Bikes", "Vases"]
+    chat = await after_thirty(engine)
+    await chat.say("What can be gift wrapped?", " ".join(f"{each} can be gift wrapped in store." for each in goods))
+    others = " ".join(f"{each} can be engraved online." for each in goods)
+    verdict = await chat.say("Anything else?", f"{others} {FORTY_FIVE}")
+    assert (verdict.findings[0].earlier.text, verdict.findings[0].later.text) == (THIRTY, FORTY_FIVE)
