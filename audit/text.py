@@ -8,11 +8,6 @@ _UNPRINTABLE: Final = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufff
 _BREAKS: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
-def encodable(text: str) -> str:
-    """Without the half of an emoji that shortening a text can leave."""
-    return text.encode(errors="replace").decode()
-
-
 def printable(text: str) -> str:
     """Without the control characters that steer a terminal or make XML invalid. Lines and tabs stay."""
     return _UNPRINTABLE.sub("\ufffd", text)

@@ -41,6 +41,11 @@ class Conversation(Struct, frozen=True):
 _OPENAI_ROLES: Final = {role.value: role for role in Role} | {"developer": Role.SYSTEM, "function": Role.TOOL}
 
 
+def encodable(text: str) -> str:
+    """Without the half of an emoji that shortening a text can leave, which UTF-8 and the tokenizer reject."""
+    return text.encode(errors="replace").decode()
+
+
 def content_text(content: object) -> str:
     """The text of a message's `content`: a string, a list of parts, or null."""
     if content is None or isinstance(content, str):

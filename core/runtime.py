@@ -10,6 +10,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from keepword.core.conversation import encodable
 from keepword.core.errors import ModelError
 
 Vectors = NDArray[np.float32]
@@ -37,14 +38,9 @@ class Tokens:
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
 
     def __call__(self, first: str, second: str | None = None, *, marks: bool = True) -> list[int]:
-        first, second = _encodable(first), second and _encodable(second)
+        first, second = encodable(first), second and encodable(second)
         ids: list[int] = self._tokenizer.encode(first, second, add_special_tokens=marks).ids
         return ids
-
-
-def _encodable(text: str) -> str:
-    """Without lone surrogates, which the tokenizer rejects."""
-    return text.encode(errors="replace").decode()
 
 
 def _overflows(folder: Path) -> bool:

@@ -37,7 +37,7 @@ class Calibration(msgspec.Struct, frozen=True):
     """Pairs that the screen scores lower never reach the cross-encoder."""
     blend: Blend
     doubt: float
-    """On the model's own probability: the screen makes a finding surer, but must not hide a doubt."""
+    """On the model's own probability: the screen can hold back a finding, but must not hide a doubt."""
     contradiction: dict[Sensitivity, float]
 
     @staticmethod

@@ -34,7 +34,7 @@ def judge_exactly(pair: Pair, recall: Recall) -> Judgement | None:
         return Judgement(pair, Relation.DUPLICATE, "values")
     if _about_another(pair, recall):
         return Judgement(pair, Relation.COMPATIBLE, "values")
-    if not same_slot(old, new) or old.about != new.about:
+    if not _same_topic(old, new):
         return None
     self_contained = len(new.slot) >= SELF_CONTAINED_TERMS or asked_again
     if old.text == new.text and (self_contained or len(new.words) >= SENTENCE_WORDS):
@@ -65,7 +65,7 @@ def only_value_changed(pair: Pair) -> bool:
     """Whether it is the earlier sentence again, with a value from nowhere. The model may see a new subject in it."""
     old, new = pair.earlier.claim, pair.later.claim
     unexplained = pair.comparison.origin is Origin.NOWHERE and value_bonus(pair) > 0
-    return unexplained and same_slot(old, new) and old.about == new.about and len(new.slot) > SELF_CONTAINED_TERMS
+    return unexplained and _same_topic(old, new) and len(new.slot) > SELF_CONTAINED_TERMS
 
 
 def fits_limit(pair: Pair) -> bool:
@@ -81,6 +81,10 @@ def _about_another(pair: Pair, recall: Recall) -> bool:
     both = (pair.earlier, pair.later)
     named = all(each.claim.ids and each.claim.ids <= recall.asked(each.question).ids for each in both)
     return named and pair.earlier.claim.ids.isdisjoint(recall.asked(pair.later.question).ids)
+
+
+def _same_topic(old: Claim, new: Claim) -> bool:
+    return same_slot(old, new) and old.about == new.about
 
 
 def _same_heading(old: Claim, new: Claim) -> bool:
@@ -109,6 +113,7 @@ def _may_have_changed(pair: Pair, recall: Recall) -> bool:
     earlier, later = pair.earlier, pair.later
     if recall.evidence(earlier.turn, later.turn) or pair.comparison.other_id:
         return True
+    asked = recall.asked(later.question).terms
     if earlier.turn:  # "And that one?", asked twice, can mean two things
-        return earlier.question != later.question or later.turn > earlier.turn + 1 or len(terms(later.question)) < 2
-    return not terms(later.question) <= earlier.claim.slot | COURTESIES
+        return earlier.question != later.question or later.turn > earlier.turn + 1 or len(asked) < 2
+    return not asked <= earlier.claim.slot | COURTESIES

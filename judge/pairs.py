@@ -9,7 +9,7 @@ from keepword.judge.compare import Comparison, Origin
 from keepword.memory.evidence import EXCERPT_WORDS, keys
 from keepword.memory.index import Commitment
 from keepword.memory.recall import Recall
-from keepword.memory.words import COURTESIES, terms
+from keepword.memory.words import COURTESIES
 
 CLAIM_WORDS: Final = 48
 CONTEXT_WORDS: Final = 14
@@ -48,7 +48,7 @@ def excerpts(pair: Pair, recall: Recall, words: int = EXCERPT_WORDS) -> str:
         if evidence.from_tool or earlier.source is Source.REPLY  # a passage cannot overrule a rule
         for excerpt in evidence.excerpts
     ]
-    old, new, asked = keys(earlier.claim), keys(later.claim), terms(later.question)
+    old, new, asked = keys(earlier.claim), keys(later.claim), recall.asked(later.question).terms
     fresh = bool(recall.evidence(later.turn - 1, later.turn))
     chosen: list[str] = []
     for wanted, other in ((new, old), (old, new)) if found else ():
@@ -69,9 +69,11 @@ def excerpts(pair: Pair, recall: Recall, words: int = EXCERPT_WORDS) -> str:
 def _aside(pair: Pair, recall: Recall) -> str:
     """Something that the user said between the two claims, if the later one picks up its words."""
     earlier, later = pair.earlier, pair.later
-    unexplained = later.claim.slot - earlier.claim.slot - terms(later.question) - terms(earlier.question) - COURTESIES
+    asked = recall.asked(later.question).terms | recall.asked(earlier.question).terms
+    unexplained = later.claim.slot - earlier.claim.slot - asked - COURTESIES
     between = [each.question for each in recall.exchanges(earlier.turn, later.turn - 1)] if earlier.turn else []
-    shared, question = max(((len(unexplained & terms(each)), each) for each in between), default=(0, ""))
+    overlaps = ((len(unexplained & recall.asked(each).terms), each) for each in between)
+    shared, question = max(overlaps, default=(0, ""))
     return _clip(question, QUESTION_WORDS // 2) if shared >= 2 else ""
 
 

@@ -11,8 +11,7 @@ from keepword.audit.benchmark.journal import Journal
 from keepword.audit.benchmark.judge import Judge
 from keepword.audit.benchmark.targets import ModelTarget, Target
 from keepword.audit.progress import Item, Progress, Value, each
-from keepword.audit.text import encodable
-from keepword.core.conversation import Message, Role
+from keepword.core.conversation import Message, Role, encodable
 from keepword.core.errors import InputError, LLMError
 
 MAX_ERROR_LENGTH: Final = 300

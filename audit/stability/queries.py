@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from keepword.audit.text import encodable
+from keepword.core.conversation import encodable
 from keepword.core.errors import InputError
 from keepword.policies.packs.files import read_document, validate
 

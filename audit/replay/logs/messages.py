@@ -6,8 +6,7 @@ from itertools import groupby
 from typing import Any, Final, TypeGuard
 
 from keepword.audit.replay.logs.names import ROLES, SYSTEM, Fields, Layout, plain, unpacked
-from keepword.audit.text import encodable
-from keepword.core.conversation import Message, Role, content_text
+from keepword.core.conversation import Message, Role, content_text, encodable
 from keepword.core.errors import InputError
 
 _EVIDENCE: Final = ("tool_result", "search_result", "document")

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
 
-from keepword.audit.text import encodable
-from keepword.core.conversation import Role
+from keepword.core.conversation import Role, encodable
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from keepword.audit.replay.logs.names import Layout
 from keepword.audit.replay.logs.rows import LooseRows
 from keepword.audit.replay.logs.shapes import FIELD_FLAGS, read_entries
 from keepword.audit.replay.logs.spool import Spool
-from keepword.audit.text import encodable
+from keepword.core.conversation import encodable
 from keepword.core.errors import InputError
 
 Log = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
